@@ -1,0 +1,1 @@
+checks_dep = declare_dependency(dependencies: [sql_dep, model_dep])

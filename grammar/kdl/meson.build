@@ -1,0 +1,1 @@
+kdl_dep = declare_dependency(dependencies: [base_dep])

@@ -1,0 +1,1 @@
+builtins_dep = declare_dependency(dependencies: [base_dep])

@@ -1,0 +1,1 @@
+descent_dep = declare_dependency(dependencies: [tree_dep])

@@ -1,0 +1,1 @@
+mysql_dep = declare_dependency(dependencies: [descent_dep])

@@ -1,0 +1,1 @@
+sqlite_dep = declare_dependency(dependencies: [descent_dep])

@@ -1,0 +1,45 @@
+project(
+  'guardc',
+  'cpp',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>= 1.0',
+  default_options: ['cpp_std=c++20', 'buildtype=release', 'warning_level=3', 'b_ndebug=if-release', 'b_staticpic=false', 'b_pie=false'],
+)
+
+cpp = meson.get_compiler('cpp')
+# Designated initializers leave the other members at their defaults on purpose.
+add_project_arguments('-Wno-missing-field-initializers', language: 'cpp')
+
+# Every include names its file from the project's root.
+root_dep = declare_dependency(include_directories: '.')
+fmt_dep = dependency('fmt')
+simdjson_dep = dependency('simdjson')
+json_dep = dependency('nlohmann_json')
+cli11_dep = dependency('CLI11')
+sqlite3_dep = dependency('sqlite3')
+
+subdir('src/base')
+subdir('src/manifest')
+
+# The compiler: text -> guardfile -> SQL tree -> reach -> checks -> manifest.
+subdir('src/model')
+subdir('grammar/kdl')
+subdir('grammar/guardfile')
+subdir('grammar/sql')
+subdir('src/catalog')
+subdir('src/resolve')
+subdir('checks')
+subdir('src/compile')
+subdir('src/report')
+subdir('src/audit')
+subdir('src/lsp')
+subdir('src/guardc')
+
+# The runtime: manifest -> driver. It sees nothing of the compiler.
+subdir('src/runtime')
+subdir('src/drivers')
+subdir('src/guardrun')
+
+subdir('man')
+subdir('tests')

@@ -1,0 +1,1 @@
+audit_dep = declare_dependency(dependencies: [compile_dep, manifest_dep])

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstddef>
+
+// Input past one of these is refused. docs/limits.md lists them.
+namespace guard::limits {
+
+inline constexpr size_t file_bytes = size_t{128} << 20;
+inline constexpr size_t statement_bytes = size_t{256} << 10;
+inline constexpr int sql_depth = 1000;
+inline constexpr size_t result_columns = 4096;
+inline constexpr int kdl_depth = 64;
+inline constexpr int inherit_depth = 16;
+inline constexpr size_t mcp_message_bytes = size_t{8} << 20;
+inline constexpr size_t editor_message_bytes = size_t{64} << 20;
+
+}  // namespace guard::limits

@@ -1,0 +1,103 @@
+#include "src/base/text.h"
+
+#include <utf8proc.h>
+
+#include <cstdlib>
+#include <memory>
+#include <numeric>
+#include <vector>
+
+namespace guard {
+namespace {
+
+const utf8proc_uint8_t* bytes_of(std::string_view text) {
+  return reinterpret_cast<const utf8proc_uint8_t*>(text.data());
+}
+
+// Insertions, deletions, replacements and swaps of neighbours, ignoring ASCII case.
+size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<size_t> older(b.size() + 1), previous(b.size() + 1), current(b.size() + 1);
+  std::iota(current.begin(), current.end(), 0);
+  const auto same = [&](size_t i, size_t j) { return ascii_lower(a[i - 1]) == ascii_lower(b[j - 1]); };
+  for (size_t i = 1; i <= a.size(); ++i) {
+    older.swap(previous);
+    previous.swap(current);
+    current[0] = i;
+    for (size_t j = 1; j <= b.size(); ++j) {
+      current[j] = std::min({previous[j] + 1, current[j - 1] + 1, previous[j - 1] + (same(i, j) ? 0 : 1)});
+      if (i > 1 && j > 1 && same(i, j - 1) && same(i - 1, j)) current[j] = std::min(current[j], older[j - 2] + 1);
+    }
+  }
+  return current.back();
+}
+
+}  // namespace
+
+std::string ascii_lower(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) c = ascii_lower(c);
+  return lower;
+}
+
+std::string fold_name(std::string_view name) {
+  if (is_ascii(name)) return ascii_lower(name);
+  // Upper case first: it takes the dotless i to I, which case folding leaves alone.
+  const auto upper = [](utf8proc_int32_t code_point, void*) { return utf8proc_toupper(code_point); };
+  constexpr int options = UTF8PROC_CASEFOLD | UTF8PROC_COMPOSE | UTF8PROC_COMPAT | UTF8PROC_STRIPMARK;
+  utf8proc_uint8_t* folded = nullptr;
+  const utf8proc_ssize_t size = utf8proc_map_custom(bytes_of(name), static_cast<utf8proc_ssize_t>(name.size()), &folded,
+                                                    static_cast<utf8proc_option_t>(options), upper, nullptr);
+  const std::unique_ptr<utf8proc_uint8_t, decltype(&std::free)> owner(folded, std::free);
+  return size < 0 ? ascii_lower(name) : std::string(folded, folded + size);
+}
+
+bool matches_wildcard(std::string_view pattern, std::string_view text) {
+  size_t star = pattern.find('*');
+  if (star == std::string_view::npos) return pattern == text;
+  if (!text.starts_with(pattern.substr(0, star))) return false;
+  text.remove_prefix(star);
+  pattern.remove_prefix(star + 1);
+  while ((star = pattern.find('*')) != std::string_view::npos) {
+    const size_t found = text.find(pattern.substr(0, star));
+    if (found == std::string_view::npos) return false;
+    text.remove_prefix(found + star);
+    pattern.remove_prefix(star + 1);
+  }
+  return text.ends_with(pattern);
+}
+
+size_t find_invalid_utf8(std::string_view text) {
+  for (size_t at = 0; at < text.size();) {
+    utf8proc_int32_t code_point = 0;
+    const utf8proc_ssize_t size =
+        static_cast<unsigned char>(text[at]) < 0x80
+            ? 1
+            : utf8proc_iterate(bytes_of(text) + at, static_cast<utf8proc_ssize_t>(text.size() - at), &code_point);
+    if (size < 0) return at;
+    at += static_cast<size_t>(size);
+  }
+  return std::string_view::npos;
+}
+
+std::string_view trim(std::string_view text) {
+  constexpr std::string_view blanks = " \t\n\v\f\r";
+  text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
+  return text.substr(0, text.find_last_not_of(blanks) + 1);
+}
+
+std::string_view closest_word(std::string_view word, std::span<const std::string_view> candidates) {
+  constexpr size_t longest_worth_comparing = 128;
+  std::string_view closest;
+  if (word.size() > longest_worth_comparing) return closest;
+  size_t bound = std::max<size_t>(word.size() / 3, 1) + 1;
+  for (const std::string_view candidate : candidates) {
+    if (std::max(word.size(), candidate.size()) - std::min(word.size(), candidate.size()) >= bound) continue;
+    if (const size_t distance = edit_distance(word, candidate); distance < bound) {
+      bound = distance;
+      closest = candidate;
+    }
+  }
+  return closest;
+}
+
+}  // namespace guard

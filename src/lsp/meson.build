@@ -1,0 +1,1 @@
+lsp_dep = declare_dependency(dependencies: [compile_dep])

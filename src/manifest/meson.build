@@ -1,0 +1,1 @@
+manifest_dep = declare_dependency(dependencies: [base_dep])

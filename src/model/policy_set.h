@@ -1,0 +1,49 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "src/model/policy.h"
+#include "src/model/reach.h"
+
+namespace guard {
+
+struct AccessVerdict {
+  Access access = Access::Write;
+  Location location;  // the entry or policy that decides; none without a policy
+  bool by_default = false;
+};
+
+// The policies in force. Each is asked on its own and the strictest answer holds. They must outlive the set.
+class PolicySet {
+ public:
+  void add(const Policy& policy) { policies_.push_back(&policy); }
+  bool empty() const { return policies_.empty(); }
+  const std::vector<const Policy*>& policies() const { return policies_; }
+
+  AccessVerdict access(const TableName& table) const;
+  // Whether every policy has a `table` entry for exactly this table, as a system catalog needs.
+  bool names(const TableName& table) const;
+  // An empty `column` asks whether any column of the table could be denied.
+  const ColumnEntry* column_denial(const TableName& table, std::string_view column) const;
+  std::vector<const ScopeEntry*> scopes_of(const TableName& table) const;
+  bool has_scopes() const;
+  bool allows_function(std::string_view schema, std::string_view name, bool exact_name_only) const;
+  bool allows_trigger(std::string_view name) const;
+
+  PolicyLimits limits() const;
+  std::vector<Redaction> redactions() const;
+  bool exposes_schema() const;
+
+  // What a grant that states `own`, or nothing, runs under.
+  uint32_t max_rows(const std::optional<Located<uint32_t>>& own) const;
+  uint32_t max_writes(const std::optional<Located<uint32_t>>& own) const;
+
+ private:
+  std::vector<const Policy*> policies_;
+};
+
+// Whether a denial with this pattern could apply. An unqualified table could be in any schema.
+bool may_cover(const TablePattern& pattern, const TableName& table);
+
+}  // namespace guard

@@ -1,0 +1,1 @@
+resolve_dep = declare_dependency(dependencies: [sql_dep, model_dep])

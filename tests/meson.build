@@ -1,0 +1,15 @@
+gtest_dep = dependency('gtest_main', required: get_option('tests'))
+if not gtest_dep.found()
+  subdir_done()
+endif
+
+subdir('base')
+subdir('language')
+subdir('postgres')
+subdir('descent')
+subdir('builtins')
+subdir('catalog')
+subdir('resolve')
+subdir('report')
+subdir('manifest')
+subdir('runtime')
