@@ -12,7 +12,8 @@
 
 namespace guard::compile {
 
-// `--policy` and `--schema`.
+// `--policy` and `--schema`. Policies add up. Schemas do not, or a guardfile could redefine a view to hide what it
+// reads: `--schema` replaces the policy file's `schema`, which replaces the guardfile's.
 struct Outside {
   std::string policy_path;
   std::vector<std::string> schema_paths;
@@ -20,13 +21,21 @@ struct Outside {
 
 enum class Keep : uint8_t { Diagnostics, Reaches };
 
-// Lives no longer than its Analyzer.
+// Lives no longer than its Analyzer. It may be moved.
 struct Analysis {
   Guardfile guardfile;
   bool is_guardfile = true;
   PolicySet policy;
   std::shared_ptr<const catalog::Catalog> catalog;  // null without a schema
   std::vector<Reach> reaches;                       // one for each grant, under Keep::Reaches
+  Diagnostics diagnostics;                          // in order, without those waived
+  // There is an error in `diagnostics`, or in the policy file or schema that it was checked against.
+  bool refused = true;
+};
+
+// What `decide` makes of one statement. It is allowed when `diagnostics` has no error.
+struct Decision {
+  Reach reach;
   Diagnostics diagnostics;
 };
 
@@ -34,13 +43,28 @@ struct Analysis {
 // and may be called from many threads.
 class Analyzer {
  public:
-  // The error is an outside file that cannot be read.
+  // Policy and schemas are read through `files`. The error is an outside file that cannot be read.
   static tl::expected<std::unique_ptr<Analyzer>, std::string> create(Files& files, const Outside& outside);
   virtual ~Analyzer() = default;
 
-  virtual Analysis analyze(const Source& source, guardfile::Found found, Keep keep) = 0;
-  // Findings in the policy and schemas loaded so far, each once. An error here refuses every guardfile.
+  // What `source` inherits is read through `bases`. The Analyzer keeps no pointer into either, so an editor may drop
+  // both at each edit and keep the Analyzer.
+  virtual Analysis analyze(const Source& source, guardfile::Found found, Keep keep, Files& bases) = 0;
+
+  // Loads the outside schema for `decide`, after which shared_diagnostics() is complete.
+  virtual void prepare(Dialect dialect) = 0;
+  // Judges a lone statement under the outside policy and schema. An error in either denies it.
+  virtual Decision decide(Dialect dialect, const Source& statement) = 0;
+
+  // Findings in the policy file and the schemas loaded so far, each once. One with no location is about a path from
+  // the command line.
   virtual Diagnostics shared_diagnostics() const = 0;
+  // The policy file, and each schema path loaded so far as it was stated: a file, a folder or a glob. The Analyzer
+  // is stale once something changes there.
+  virtual std::vector<std::string> shared_paths() const = 0;
 };
+
+// By file, then by position, without repeats.
+void put_in_order(Diagnostics& diagnostics);
 
 }  // namespace guard::compile
