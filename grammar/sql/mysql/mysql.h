@@ -1,9 +1,11 @@
 #pragma once
 
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "grammar/sql/descent/parser.h"
 #include "grammar/sql/tree/arena.h"
 #include "grammar/sql/tree/parsed.h"
 #include "src/base/dialect.h"
@@ -15,5 +17,8 @@ namespace guard::sql::mysql {
 Parsed parse(Dialect dialect, std::string_view text, Arena& arena);
 std::vector<Token> tokenize(Dialect dialect, std::string_view text);
 std::string grammar_version(Dialect dialect);
+
+// A parser over a schema file of any size. Its first statement is lexed by the first next_statement().
+std::unique_ptr<descent::Parser> open_script(Dialect dialect, std::string_view text, Arena& arena);
 
 }  // namespace guard::sql::mysql

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "grammar/sql/descent/parser.h"
 #include "grammar/sql/tree/arena.h"
 #include "grammar/sql/tree/parsed.h"
 
@@ -13,5 +15,8 @@ namespace guard::sql::sqlite {
 Parsed parse(std::string_view text, Arena& arena);
 std::vector<Token> tokenize(std::string_view text);
 std::string grammar_version();
+
+// A parser over a schema file of any size. Its first statement is lexed by the first next_statement().
+std::unique_ptr<descent::Parser> open_script(std::string_view text, Arena& arena);
 
 }  // namespace guard::sql::sqlite
