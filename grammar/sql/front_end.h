@@ -18,6 +18,7 @@ std::vector<Token> tokenize(Dialect dialect, std::string_view text);
 
 // Widens an empty span to the token or dotted name that starts there.
 Span exact_span(Dialect dialect, std::string_view text, Span span);
+Span exact_span(std::string_view text, std::span<const Token> tokens, Span span);
 
 // Such as "PostgreSQL 15.1".
 std::string grammar_version(Dialect dialect);

@@ -22,10 +22,19 @@ class PolicySet {
   const std::vector<const Policy*>& policies() const { return policies_; }
 
   AccessVerdict access(const TableName& table) const;
-  // Whether every policy has a `table` entry for exactly this table, as a system catalog needs.
-  bool names(const TableName& table) const;
+  // By `table` entries alone, whatever the default.
+  AccessVerdict stated_access(const TableName& table) const;
+  // Whether every policy has a `table` entry for this system catalog. Only a name that no application could give its
+  // own table may stand there bare: `table user read` does not open mysql.user.
+  bool names_catalog(const TableName& table, bool bare_name_suffices) const;
+  // Whether some entry is about this table in particular.
+  bool mentions(const TableName& table) const;
+  // Whether there is anything that a read may not see.
+  bool restricts_reads() const;
   // An empty `column` asks whether any column of the table could be denied.
   const ColumnEntry* column_denial(const TableName& table, std::string_view column) const;
+  // Any denial that names the table, and so says that it has such a column.
+  const ColumnEntry* own_column_denial(const TableName& table) const;
   std::vector<const ScopeEntry*> scopes_of(const TableName& table) const;
   bool has_scopes() const;
   bool allows_function(std::string_view schema, std::string_view name, bool exact_name_only) const;

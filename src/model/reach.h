@@ -37,6 +37,8 @@ struct Step {
   Route from = direct;
   // The engine checks what lies past this hop against the caller's privileges, not the owner's.
   bool as_caller = false;
+  // The policy names this trigger or function, and so vouches for all that lies past it.
+  bool trusted = false;
 };
 
 // Where an entry of the reach comes from.
@@ -59,7 +61,17 @@ struct TableUse {
 };
 
 enum class ColumnOp : uint8_t { Read, Insert, Update, Erase };
-enum class ColumnVia : uint8_t { Name, Star, WholeRow, AliasList, Join, ImplicitInsertList, Replace };
+enum class ColumnVia : uint8_t {
+  Name,
+  Star,
+  WholeRow,
+  AliasList,
+  Join,
+  ImplicitInsertList,
+  Replace,
+  TriggerRow,       // NEW or OLD, which take no privilege
+  UnreadMigration,  // a column that the schema does not show could be derived from this one
+};
 
 struct ColumnUse {
   uint32_t table = 0;  // an index into Reach::tables
@@ -77,7 +89,7 @@ enum class FunctionTrust : uint8_t {
   Harmless,   // a built-in on the allow-list
   Analysed,   // in the schema, and its body is part of this reach
   Dangerous,  // any other built-in
-  Opaque,     // in the schema, with a body that cannot be analysed
+  Opaque,     // in the schema, but not plain SQL; what could be read of its body is part of this reach
   Unknown,
 };
 
@@ -198,6 +210,11 @@ struct Reach {
   bool locks_rows() const;
   // Whether the engine checks what comes by this route against the caller's privileges.
   bool as_caller(Route route) const;
+  bool trusted(Route route) const;
+  // The last hop of this kind on the route, or null.
+  const Step* hop(Route route, StepKind kind) const;
+  // Whether it calls a function that may write for all we know, such as an allowed nextval.
+  bool calls_unanalysed() const;
 };
 
 }  // namespace guard
