@@ -18,6 +18,7 @@ enum class Returns : uint8_t {
   CommonArgument,   // coalesce, greatest
   ArrayOfArgument,  // array_agg
   ElementOfArgument,
+  TextUnlessBytes,  // MySQL's concat: Text where no argument is Bytes or Any, else Any
   Sum,
   Average,
 };

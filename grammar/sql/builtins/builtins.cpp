@@ -1,0 +1,106 @@
+#include "grammar/sql/builtins/builtins.h"
+
+#include <algorithm>
+#include <span>
+
+namespace guard::sql {
+namespace {
+
+struct NamedType {
+  std::string_view name;
+  TypeKind kind;
+};
+
+struct ExtensionMember {
+  std::string_view name;
+  std::string_view extension;
+};
+
+using enum FunctionKind;
+using enum Nulls;
+using enum Returns;
+using enum TypeKind;
+
+// Every table is sorted by name.
+#include "grammar/sql/builtins/derived/mariadb.inc"
+#include "grammar/sql/builtins/derived/mysql.inc"
+#include "grammar/sql/builtins/derived/postgres.inc"
+#include "grammar/sql/builtins/derived/sqlite.inc"
+
+struct Tables {
+  std::span<const Builtin> described;
+  std::span<const Builtin> dangerous;
+  std::span<const NamedType> types;
+};
+
+// In the order of Dialect.
+constexpr std::array<Tables, 4> tables = {{
+    {postgres_described, postgres_dangerous, postgres_types},
+    {sqlite_described, sqlite_dangerous, {}},
+    {mysql_described, mysql_dangerous, mysql_types},
+    {mariadb_described, mariadb_dangerous, mariadb_types},
+}};
+
+const Tables& tables_of(Dialect dialect) { return tables.at(static_cast<size_t>(dialect)); }
+
+template <class Entry>
+const Entry* find_named(std::span<const Entry> entries, std::string_view name) {
+  const auto found = std::ranges::lower_bound(entries, name, {}, &Entry::name);
+  return found != entries.end() && found->name == name ? &*found : nullptr;
+}
+
+// SQLite takes any words for a type, and looks for these parts in this order.
+TypeKind sqlite_affinity(std::string_view name) {
+  static constexpr NamedType parts[] = {{"int", Integer}, {"char", Text},  {"clob", Text},  {"text", Text},
+                                        {"blob", Bytes},  {"real", Float}, {"floa", Float}, {"doub", Float}};
+  for (const NamedType& part : parts) {
+    if (name.find(part.name) != std::string_view::npos) return part.kind;
+  }
+  return Any;
+}
+
+}  // namespace
+
+const Builtin* find_function(Dialect dialect, std::string_view name) {
+  const Builtin* described = find_named(tables_of(dialect).described, name);
+  return described ? described : find_named(tables_of(dialect).dangerous, name);
+}
+
+std::optional<TypeKind> find_type(Dialect dialect, std::string_view name) {
+  if (dialect == Dialect::Sqlite) return sqlite_affinity(name);
+  const NamedType* type = find_named(tables_of(dialect).types, name);
+  return type ? std::optional(type->kind) : std::nullopt;
+}
+
+bool is_catalog_type(Dialect dialect, std::string_view name) {
+  if (dialect != Dialect::Postgres) return false;
+  // `_regclass` is the array of them.
+  const std::string_view element = name.starts_with('_') ? name.substr(1) : name;
+  // A text search configuration is named in every ordinary call of to_tsvector, with or without the cast.
+  if (element == "regconfig" || element == "regdictionary") return false;
+  return element == "aclitem" || (element.starts_with("reg") && find_type(dialect, element));
+}
+
+bool is_postgres_operator(std::string_view symbol) {
+  // The grammar reads `!=` as `<>`, so the catalog has no entry for it.
+  return symbol == "!=" || std::ranges::binary_search(postgres_operators, symbol);
+}
+
+std::string_view postgres_extension_of(std::string_view function_or_symbol) {
+  const auto* member = find_named<ExtensionMember>(postgres_extension_members, function_or_symbol);
+  return member ? member->extension : std::string_view();
+}
+
+bool is_system_relation(Dialect dialect, std::string_view schema, std::string_view name) {
+  if (dialect == Dialect::Sqlite) {
+    return name.starts_with("sqlite_") || name.starts_with("pragma_") ||
+           std::ranges::binary_search(sqlite_catalogs, name);
+  }
+  if (schema == "information_schema") return true;
+  if (is_mysql_family(dialect)) return schema == "mysql" || schema == "performance_schema" || schema == "sys";
+  // The prefix is reserved for schemas, but not for tables: applications have their pg_search_documents.
+  return schema.starts_with("pg_") || std::ranges::binary_search(postgres_extension_catalogs, name) ||
+         (schema.empty() && (name.starts_with("pg_stat_") || std::ranges::binary_search(postgres_catalogs, name)));
+}
+
+}  // namespace guard::sql
