@@ -9,7 +9,7 @@ install_data(manifest_schema, install_dir: get_option('datadir') / 'guardc')
 manifest_deps = [base_dep, dependency('libsodium')]
 manifest_lib = static_library(
   'manifest',
-  files('contents.cpp', 'manifest.cpp'),
+  files('contents.cpp', 'manifest.cpp', 'result_keys.cpp'),
   manifest_header,
   dependencies: manifest_deps,
 )
