@@ -10,8 +10,6 @@
 #include <filesystem>
 #include <system_error>
 
-#include "src/base/input_limits.h"
-
 namespace guard {
 namespace {
 
@@ -52,17 +50,17 @@ tl::expected<const Source*, std::string> Files::read(const std::string& path) {
   return source;
 }
 
-tl::expected<std::string, std::string> read_descriptor(int descriptor) {
+tl::expected<std::string, std::string> read_descriptor(int descriptor, size_t limit) {
   struct stat status{};
   if (::fstat(descriptor, &status) != 0) return last_error();
-  const auto too_large = [] {
-    return tl::unexpected(fmt::format("larger than the limit of {} MiB", limits::file_bytes >> 20));
+  const auto too_large = [limit] {
+    return tl::unexpected(fmt::format("larger than the limit of {} MiB", limit >> 20));
   };
   const auto expected_size = static_cast<size_t>(status.st_size);
-  if (expected_size > limits::file_bytes) return too_large();
+  if (expected_size > limit) return too_large();
   std::string text(expected_size + 1, '\0');
-  for (size_t size = 0; size <= limits::file_bytes;) {
-    if (size == text.size()) text.resize(std::min(size * 2 + 4096, limits::file_bytes + 1));
+  for (size_t size = 0; size <= limit;) {
+    if (size == text.size()) text.resize(std::min(size * 2 + 4096, limit + 1));
     const ssize_t count = ::read(descriptor, text.data() + size, text.size() - size);
     if (count < 0) return last_error();
     if (count == 0) {
@@ -74,10 +72,10 @@ tl::expected<std::string, std::string> read_descriptor(int descriptor) {
   return too_large();
 }
 
-tl::expected<std::string, std::string> read_file(const std::string& path) {
+tl::expected<std::string, std::string> read_file(const std::string& path, size_t limit) {
   const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
   if (descriptor < 0) return last_error();
-  auto text = read_descriptor(descriptor);
+  auto text = read_descriptor(descriptor, limit);
   ::close(descriptor);
   return text;
 }

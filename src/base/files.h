@@ -7,6 +7,7 @@
 #include <tl/expected.hpp>
 #include <unordered_map>
 
+#include "src/base/input_limits.h"
 #include "src/base/source.h"
 
 namespace guard {
@@ -26,9 +27,9 @@ class Files {
   std::vector<std::unique_ptr<Source>> sources_;
 };
 
-// Reads to the end of input, refusing more than limits::file_bytes.
-tl::expected<std::string, std::string> read_descriptor(int descriptor);
-tl::expected<std::string, std::string> read_file(const std::string& path);
+// Reads to the end of input, refusing more than `limit` bytes.
+tl::expected<std::string, std::string> read_descriptor(int descriptor, size_t limit = limits::file_bytes);
+tl::expected<std::string, std::string> read_file(const std::string& path, size_t limit = limits::file_bytes);
 
 // Whatever goes wrong, `path` holds either its old content or all of the new.
 tl::expected<void, std::string> write_file_atomically(const std::string& path, std::string_view content);

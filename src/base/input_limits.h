@@ -6,9 +6,12 @@
 namespace guard::limits {
 
 inline constexpr size_t file_bytes = size_t{128} << 20;
+inline constexpr size_t manifest_bytes = size_t{1} << 30;
 inline constexpr size_t statement_bytes = size_t{256} << 10;
 inline constexpr int sql_depth = 1000;
 inline constexpr size_t result_columns = 4096;
+// Names compared and uses recorded while resolving one statement, the views and triggers behind it included.
+inline constexpr size_t resolver_steps = 20'000'000;
 inline constexpr int kdl_depth = 64;
 inline constexpr int inherit_depth = 16;
 inline constexpr size_t mcp_message_bytes = size_t{8} << 20;

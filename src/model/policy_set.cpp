@@ -69,17 +69,10 @@ void keep_least(PolicyLimits::Stated<T>& kept, const PolicyLimits::Stated<T>& ot
   if (other && (!kept || other->value < kept->value)) kept = other;
 }
 
-// A policy that states no value leaves such a grant at the default, and another policy cannot raise that.
-uint32_t limit_for(const Policies& policies, PolicyLimits::Stated<uint32_t> PolicyLimits::* member,
-                   const std::optional<Located<uint32_t>>& own, uint32_t fallback) {
-  const uint32_t unstated = own ? own->value : fallback;
-  std::optional<uint32_t> least;
-  for (const Policy* policy : policies) {
-    const auto& stated = policy->limits.*member;
-    const uint32_t value = !stated ? unstated : own ? std::min(own->value, stated->value) : stated->value;
-    least = std::min(least.value_or(value), value);
-  }
-  return least.value_or(unstated);
+uint32_t limit_for(const PolicyLimits::Stated<uint32_t>& cap, const std::optional<Located<uint32_t>>& own,
+                   uint32_t fallback) {
+  if (!cap) return own ? own->value : fallback;
+  return own ? std::min(own->value, cap->value) : cap->value;
 }
 
 }  // namespace
@@ -194,11 +187,11 @@ bool PolicySet::exposes_schema() const {
 }
 
 uint32_t PolicySet::max_rows(const std::optional<Located<uint32_t>>& own) const {
-  return limit_for(policies_, &PolicyLimits::max_rows, own, default_max_rows);
+  return limit_for(limits().max_rows, own, default_max_rows);
 }
 
 uint32_t PolicySet::max_writes(const std::optional<Located<uint32_t>>& own) const {
-  return limit_for(policies_, &PolicyLimits::max_writes, own, default_max_writes);
+  return limit_for(limits().max_writes, own, default_max_writes);
 }
 
 }  // namespace guard

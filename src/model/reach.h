@@ -124,8 +124,9 @@ struct Effect {
   bool bounded = true;
   bool has_filter = true;
   bool in_cte = false;
-  bool upsert = false;  // an Insert that may update instead
-  std::string name;     // of a variable
+  bool upsert = false;       // an Insert that may update instead
+  uint32_t listed_rows = 0;  // of an Insert or Replace; 0 where a query supplies them
+  std::string name;          // of a variable
 };
 
 enum class PlaceholderMark : uint8_t { Dollar, Question, NumberedQuestion, Named };
