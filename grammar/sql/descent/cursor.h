@@ -16,6 +16,9 @@ struct SyntaxError {
   Fault fault;
 };
 
+// A key as messages spell it.
+std::string upper_case(std::string_view key);
+
 // A position among the lexemes of one statement. Keys are words in lower case, or symbols: accept("create", "table").
 // Spans count from the start of the whole text.
 class Cursor {
@@ -115,13 +118,13 @@ class Cursor {
   virtual std::string hint() const = 0;
 
  private:
-  void check_depth() const;
+  void check_height(int height) const;
 
   std::unique_ptr<Lexer> lexer_;
   std::vector<Lexeme> lexemes_;
   size_t position_ = 0;
   int depth_ = 0;
-  int peak_ = 0;
+  int peak_ = 0;  // the depth of the lowest node below the innermost Level
 };
 
 }  // namespace guard::sql::descent

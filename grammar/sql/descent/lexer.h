@@ -30,7 +30,7 @@ struct Lexeme {
   bool reserved = false;  // a Word that is no name
   uint32_t closer = 0;    // for "(", the position of its ")" or of the End
   Span span;
-  std::string_view key;   // a Word in lower case, or a Symbol; else empty
+  std::string_view key;   // a Symbol, or a Word that may be a keyword, in lower case; else empty
   std::string_view text;  // without quotes, escapes or a leading @
 };
 
@@ -41,6 +41,9 @@ enum class Reading : uint8_t {
   // DELIMITER lines are obeyed, and the forms that only triggers and routines allow are accepted.
   Script,
 };
+
+// `text` itself, where it has no capital.
+std::string_view lower_case(std::string_view text, Arena& arena);
 
 // What the dialects' lexers share.
 class Lexer {

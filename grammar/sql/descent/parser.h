@@ -38,6 +38,12 @@ class Parser : public Cursor {
   // A query, INSERT, REPLACE, UPDATE or DELETE.
   virtual bool at_query_or_write() const = 0;
   virtual const Query* query_or_write() = 0;
+
+ protected:
+  // The lexeme at the cursor as a name, whatever its kind.
+  Name take_name();
+  // The ")" after items joined by commas.
+  void close_list();
 };
 
 }  // namespace guard::sql::descent
