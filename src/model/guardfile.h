@@ -74,6 +74,7 @@ struct SqlGrant {
   std::vector<Param> params;
   std::optional<Located<uint32_t>> max_rows;
   std::optional<Located<uint32_t>> max_writes;
+  Location cache;  // the `cache` node that names it
 };
 
 struct Database {
@@ -97,8 +98,8 @@ struct RateLimit {
 struct Waiver {
   std::string rule;
   std::string reason;
-  Location location;
-  Location covers;
+  Location location;  // of the comment
+  Location covers;    // a node with its block; empty where the comment stands by none
 };
 
 // The two nodes that a `--policy` file may hold, and a guardfile too.
@@ -114,6 +115,7 @@ struct Guardfile {
   std::vector<SqlGrant> grants;
   std::vector<Located<std::string>> other_tools;  // HTTP, GraphQL and proxy grants
   Controls controls;
+  std::vector<const Source*> bases;  // every file that it inherits from
 
   std::string instructions;
   std::vector<WithheldTool> withheld;
