@@ -54,7 +54,7 @@ class Analyzer {
   // Loads the outside schema for `decide`, after which shared_diagnostics() is complete.
   virtual void prepare(Dialect dialect) = 0;
   // Judges a lone statement under the outside policy and schema. An error in either denies it.
-  virtual Decision decide(Dialect dialect, const Source& statement) = 0;
+  virtual Decision decide(Dialect dialect, const Location& statement) = 0;
 
   // Findings in the policy file and the schemas loaded so far, each once. One with no location is about a path from
   // the command line.

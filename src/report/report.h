@@ -3,6 +3,7 @@
 #include <array>
 #include <functional>
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "src/base/diagnostic.h"
@@ -12,6 +13,8 @@ namespace guard::report {
 enum class Format : uint8_t { Human, Short, Json, Sarif, Github };
 
 inline constexpr std::array<std::string_view, 5> format_names = {"human", "short", "json", "sarif", "github"};
+
+constexpr std::string_view name_of(Severity severity) { return severity == Severity::Error ? "error" : "warning"; }
 
 // What a `check` covered.
 struct Totals {
@@ -30,5 +33,8 @@ struct Report {
 using Sink = std::function<void(std::string_view)>;
 
 void write(Format format, const Report& report, const Sink& sink);
+
+// One line, such as "refused: 2 errors, 1 warning (12 tools in 3 files)".
+std::string summary(const Diagnostics& diagnostics, const Totals& totals);
 
 }  // namespace guard::report

@@ -1,0 +1,51 @@
+// The rules that the commands report themselves.
+
+#include <array>
+
+#include "checks/checks.h"
+
+namespace guard::checks {
+namespace {
+
+constexpr auto rules = std::to_array<Rule>({
+    {
+        .name = "invalid-request",
+        .summary = "A line given to `decide --jsonl` is not a request",
+        .why = "Each line must be a JSON object with exactly one `sql`, a string. Any other line is denied, so that "
+               "answers stay in step with requests and nothing passes unread.",
+        .example = R"({"query": "SELECT 1"})",
+        .fix = "Send one object a line, with the statement under `sql`. Other keys are ignored.",
+    },
+    {
+        .name = "invalid-waiver",
+        .severity = Severity::Warning,
+        .summary = "A waiver names an error, or a rule that does not exist",
+        .why = "Only warnings can be waived. If a guardfile could silence an error, its author could switch off the "
+               "policy that binds it. Such a waiver does nothing, though it reads as if it did.",
+        .example = R"(// guardc: allow denied-column -- support needs it)",
+        .fix = "Correct the rule's name, or remove the waiver. To lift an error, change the statement or the policy.",
+    },
+    {
+        .name = "unreadable-schema",
+        .summary = "A `schema` path cannot be read",
+        .why =
+            "Without the schema, what a view, trigger or cascade reaches is unknown, so no statement is vouched for.",
+        .example = R"(schema "db/migratoins")",
+        .fix = "Correct the path. It is relative to the file that states it, not to the working directory.",
+    },
+    {
+        .name = "unused-waiver",
+        .severity = Severity::Warning,
+        .summary = "A waiver covers no warning",
+        .why = "A waiver that has outlived its warning would hide the next one, for a reason that nobody gave.",
+        .example = R"(// guardc: allow kdl-v1 -- not converted yet)",
+        .fix = "Remove the waiver. If its warning arises only with a schema or a policy, check the file with the same "
+               "`--schema` and `--policy` everywhere.",
+    },
+});
+
+}  // namespace
+
+std::span<const Rule> tool_rules() { return rules; }
+
+}  // namespace guard::checks
