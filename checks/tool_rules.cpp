@@ -17,13 +17,13 @@ constexpr auto rules = std::to_array<Rule>({
         .fix = "Send one object a line, with the statement under `sql`. Other keys are ignored.",
     },
     {
-        .name = "invalid-waiver",
-        .severity = Severity::Warning,
-        .summary = "A waiver names an error, or a rule that does not exist",
-        .why = "Only warnings can be waived. If a guardfile could silence an error, its author could switch off the "
-               "policy that binds it. Such a waiver does nothing, though it reads as if it did.",
-        .example = R"(// guardc: allow denied-column -- support needs it)",
-        .fix = "Correct the rule's name, or remove the waiver. To lift an error, change the statement or the policy.",
+        .name = "missing-schema",
+        .summary = "`expose-schema` is stated, but there is no schema",
+        .why =
+            "`list_tables` and `describe_table` answer from the schema files, less what the policy denies. They never "
+            "ask the database, so without those files they have nothing to say.",
+        .example = "policy { expose-schema }",
+        .fix = "Add a `schema` node, pass `--schema`, or remove `expose-schema`.",
     },
     {
         .name = "unreadable-schema",

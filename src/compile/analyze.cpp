@@ -31,6 +31,14 @@ bool names_a_file(const std::string& path_or_glob) {
   return found;
 }
 
+Diagnostic nothing_to_expose(const PolicySet& policies) {
+  return {.rule = "missing-schema",
+          .message = "`expose-schema` needs a schema to describe",
+          .location = (*std::ranges::find_if(policies.policies(), &Policy::expose_schema))->location,
+          .label = "in this policy",
+          .help = "add a `schema` node, or pass `--schema`"};
+}
+
 // One list of paths, replayed in one dialect.
 struct Schema {
   std::once_flag loading;
@@ -56,7 +64,7 @@ class CachingAnalyzer final : public Analyzer {
 
   Analysis analyze(const Source& source, guardfile::Found found, Keep keep, Files& bases) override {
     Analysis analysis;
-    auto reading = guardfile::read(source, found, bases, analysis.diagnostics);
+    auto reading = guardfile::read(source, found, bases, analysis.diagnostics, outside_.policies);
     analysis.guardfile = std::move(reading.guardfile);
     analysis.is_guardfile = reading.is_guardfile;
     analysis.policy = outside_policy_;
@@ -105,6 +113,7 @@ class CachingAnalyzer final : public Analyzer {
     const Controls& own = analysis.guardfile.controls;
     const Paths& paths = outside_.schema_paths.empty() ? own.schema_paths : outside_.schema_paths;
     if (paths.empty()) {
+      if (analysis.policy.exposes_schema()) analysis.diagnostics.push_back(nothing_to_expose(analysis.policy));
       check_grants(analysis);
       return true;
     }

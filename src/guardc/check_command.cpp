@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <iterator>
+#include <unordered_set>
 
 #include "src/base/parallel.h"
 #include "src/guardc/fix.h"
@@ -16,6 +17,8 @@ struct Outcome {
   Diagnostics diagnostics;
   report::Totals totals;
   std::string trouble;
+  const Source* source = nullptr;
+  std::vector<const Source*> bases;
 };
 
 void check_file(const Input& input, compile::Analyzer& analyzer, Files& files, Outcome& outcome) {
@@ -28,6 +31,17 @@ void check_file(const Input& input, compile::Analyzer& analyzer, Files& files, O
   outcome.totals.files = analysis.is_guardfile || !analysis.diagnostics.empty() ? 1 : 0;
   outcome.totals.tools = analysis.guardfile.grants.size() + analysis.guardfile.other_tools.size();
   outcome.diagnostics = std::move(analysis.diagnostics);
+  outcome.source = *source;
+  outcome.bases = std::move(analysis.guardfile.bases);
+}
+
+// A base need not be valid alone. Its grants are checked as part of each file that inherits them.
+void excuse_bases(std::vector<Outcome>& outcomes) {
+  std::unordered_set<const Source*> bases;
+  for (const Outcome& outcome : outcomes) bases.insert(outcome.bases.begin(), outcome.bases.end());
+  for (Outcome& outcome : outcomes) {
+    if (bases.contains(outcome.source)) std::erase_if(outcome.diagnostics, guardfile::is_about_serving_alone);
+  }
 }
 
 void fix_files(const std::vector<Input>& inputs, compile::Analyzer& analyzer, std::vector<Outcome>& outcomes) {
@@ -87,6 +101,7 @@ Exit run(const CheckOptions& options) {
   std::vector<Outcome> outcomes(inputs.files.size());
   if (options.fix) fix_files(inputs.files, **analyzer, outcomes);
   parallel_for(inputs.files.size(), 1, [&](size_t i) { check_file(inputs.files[i], **analyzer, files, outcomes[i]); });
+  excuse_bases(outcomes);
   return conclude(outcomes, std::move(inputs.troubles), (*analyzer)->shared_diagnostics(), options.reporting);
 }
 

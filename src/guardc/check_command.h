@@ -9,7 +9,7 @@ namespace guard::cli {
 
 struct CheckOptions {
   std::vector<std::string> paths;
-  std::string stdin_filename = "<stdin>";
+  std::string stdin_filename{guardfile::standard_input_path};
   compile::Outside outside;
   Reporting reporting;
   bool fix = false;

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "grammar/guardfile/reader.h"
 #include "src/report/positions.h"
 #include "src/report/printable.h"
-#include "src/report/secrets.h"
 
 namespace guard::report {
 namespace {
@@ -99,7 +99,7 @@ std::vector<ExcerptLine> Excerpts::of(const Location& location) {
   if (!location) return {};
   const Source& source = *location.source;
   const auto [secrets, first_use] = secrets_.try_emplace(&source);
-  if (first_use) secrets->second = find_secrets(source.text());
+  if (first_use) secrets->second = guardfile::secret_spans(source);
 
   const LineCutter cutter(source, secrets->second);
   const Span span = location.span;
