@@ -254,6 +254,7 @@ constexpr Builtin mariadb_described[] = {
     {"json_replace", true, Scalar, Fixed, {Any, false}, Possible, "", false},
     {"json_search", true, Scalar, Fixed, {Any, false}, Possible, "", false},
     {"json_set", true, Scalar, Fixed, {Any, false}, Possible, "", false},
+    {"json_table", true, SetReturning, Fixed, {Any, false}, Possible, "", false},
     {"json_type", true, Scalar, Fixed, {Text, false}, Possible, "", false},
     {"json_unquote", true, Scalar, Fixed, {Any, false}, Possible, "", false},
     {"json_valid", true, Scalar, Fixed, {Integer, false}, Possible, "", false},
