@@ -1,0 +1,1 @@
+CREATE VIEW logins AS SELECT id, email, password_hash AS proof FROM customers;
