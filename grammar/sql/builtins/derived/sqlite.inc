@@ -115,7 +115,7 @@ constexpr Builtin sqlite_described[] = {
     {"randomblob", true, Scalar, Fixed, {Bytes, false}, Possible, "", false},
     {"rank", true, Window, Fixed, {Integer, false}, Never, "", false},
     {"regexp", true, Scalar, Fixed, {Any, false}, Possible, "", false},
-    {"replace", true, Scalar, TextUnlessBytes, {Any, false}, Possible, "", false},
+    {"replace", true, Scalar, Fixed, {Any, false}, Possible, "", false},
     {"round", true, Scalar, Fixed, {Float, false}, Possible, "", false},
     {"row_number", true, Window, Fixed, {Integer, false}, Never, "", false},
     {"rtrim", true, Scalar, Fixed, {Text, false}, IfAnyArgument, "", false},
