@@ -66,6 +66,7 @@ const Expr* Clauses::case_expression() {
 
 const Expr* Clauses::subquery(SubqueryKind kind) {
   const Span first = peek().span;
+  if (kind == SubqueryKind::Exists) expect("exists");
   return make(first, Subquery{kind, query_in_parentheses()});
 }
 

@@ -79,16 +79,13 @@ class Clauses : public Parser {
     return items.list();
   }
 
-  // One node for all of `first AND b AND c`, where `take_operator` consumes an AND if one is next.
+  // One node for all of `left AND b AND c`, where `take_operator` consumes an AND if one is next.
   template <class TakeOperator, class Rule>
-  const Expr* flat_chain(Operator op, const Expr* first, TakeOperator take_operator, Rule operand) {
-    if (!take_operator()) return first;
+  const Expr* flat_chain(Span first, Operator op, const Expr* left, TakeOperator take_operator, Rule operand) {
     ExprsBuilder operands(arena());
-    operands.add(first);
-    do {
-      operands.add(operand());
-    } while (take_operator());
-    return operation(first->span, op, operands.list());
+    operands.add(left);
+    while (take_operator()) operands.add(operand());
+    return operation(first, op, operands.list());
   }
 
   Exprs expressions();

@@ -45,46 +45,48 @@ std::optional<uint32_t> placeholder_number(std::string_view digits) {
 
 const Expr* Grammar::binary(Precedence above) {
   Level level(*this);
+  const Span first = peek().span;
   const Expr* left = operand();
   for (Infix next = infix(peek()); next.precedence > above; next = infix(peek())) {
     const Lexeme& sign = peek();
     level.link();
     if (next.op == Operator::And || next.op == Operator::Or) {
-      left = flat_chain(next.op, left, [&] { return accept(sign.key); }, [&] { return binary(next.precedence); });
+      left =
+          flat_chain(first, next.op, left, [&] { return accept(sign.key); }, [&] { return binary(next.precedence); });
     } else if (accept("collate")) {
       if (!at_bare_alias()) fail_expecting("a collation");
       advance();
-      left = operation(left->span, Operator::Collate, {left});
+      left = operation(first, Operator::Collate, {left});
     } else if (sign.kind == Lex::Word) {
-      left = equality(left);
+      left = equality(first, left);
     } else {
       advance();
       const Expr* right = binary(next.precedence);
-      left = operation(left->span, next.op, {left, right}, symbol_of(sign));
+      left = operation(first, next.op, {left, right}, symbol_of(sign));
     }
   }
   return left;
 }
 
 // The operators spelt with words that bind as `=` does.
-const Expr* Grammar::equality(const Expr* left) {
-  if (accept_any("isnull", "notnull") || accept("not", "null")) return operation(left->span, Operator::Test, {left});
+const Expr* Grammar::equality(Span first, const Expr* left) {
+  if (accept_any("isnull", "notnull") || accept("not", "null")) return operation(first, Operator::Test, {left});
   if (accept("is")) {
     accept("not");
     if (accept("distinct")) expect("from");
     const Expr* right = binary(Precedence::Equality);
-    return operation(left->span, Operator::Test, {left, right});
+    return operation(first, Operator::Test, {left, right});
   }
   const bool negated = accept("not");
-  if (accept("in")) return membership(left, negated ? Operator::NotIn : Operator::In);
-  if (!accept("between")) return pattern_match(left, negated);
+  if (accept("in")) return membership(first, left, negated ? Operator::NotIn : Operator::In);
+  if (!accept("between")) return pattern_match(first, left, negated);
   const Expr* low = binary(Precedence::And);
   expect("and");
   const Expr* high = binary(Precedence::Equality);
-  return operation(left->span, Operator::Compare, {left, low, high});
+  return operation(first, Operator::Compare, {left, low, high});
 }
 
-const Expr* Grammar::membership(const Expr* left, Operator op) {
+const Expr* Grammar::membership(Span first, const Expr* left, Operator op) {
   descent::ExprsBuilder operands(arena());
   operands.add(left);
   if (at_subquery()) {
@@ -96,20 +98,20 @@ const Expr* Grammar::membership(const Expr* left, Operator op) {
     const FromItem* table = table_or_function();
     operands.add(make(table->span, Subquery{SubqueryKind::Rows, select_all(table->span, table)}));
   }
-  return operation(left->span, op, operands.list());
+  return operation(first, op, operands.list());
 }
 
-const Expr* Grammar::pattern_match(const Expr* left, bool negated) {
+const Expr* Grammar::pattern_match(Span first, const Expr* left, bool negated) {
   const Lexeme& word = peek();
   if (!accept_any("like", "glob", "regexp", "match")) fail_expecting("NULL, IN, BETWEEN or LIKE");
   descent::ExprsBuilder operands(arena());
   operands.add(left);
   operands.add(binary(Precedence::Equality));
   if (accept("escape")) operands.add(binary(Precedence::Equality));
-  if (word.key == "like" || word.key == "glob") return operation(left->span, Operator::Match, operands.list());
+  if (word.key == "like" || word.key == "glob") return operation(first, Operator::Match, operands.list());
   // These two only call whatever function has their name.
-  const Expr* called = make(left->span, Call{.name = path_of(word.key, word.span), .arguments = operands.list()});
-  return negated ? operation(left->span, Operator::Not, {called}) : called;
+  const Expr* called = make(first, Call{.name = path_of(word.key, word.span), .arguments = operands.list()});
+  return negated ? operation(first, Operator::Not, {called}) : called;
 }
 
 const Expr* Grammar::operand() {
@@ -130,7 +132,7 @@ const Expr* Grammar::primary() {
   if (at("(")) return at_subquery() ? subquery(SubqueryKind::Scalar) : parenthesized();
   if (at("null")) return literal(LiteralKind::Null);
   if (at("case")) return case_expression();
-  if (accept("exists")) return subquery(SubqueryKind::Exists);
+  if (at("exists")) return subquery(SubqueryKind::Exists);
   fail_expecting("an expression");
 }
 

@@ -33,9 +33,9 @@ class Grammar final : public descent::Clauses {
 
   // expressions.cpp
   const Expr* binary(Precedence above);
-  const Expr* equality(const Expr* left);
-  const Expr* membership(const Expr* left, Operator op);
-  const Expr* pattern_match(const Expr* left, bool negated);
+  const Expr* equality(Span first, const Expr* left);
+  const Expr* membership(Span first, const Expr* left, Operator op);
+  const Expr* pattern_match(Span first, const Expr* left, bool negated);
   const Expr* primary();
   const Expr* placeholder();
   const Expr* named();

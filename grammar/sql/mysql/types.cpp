@@ -1,0 +1,110 @@
+#include <fmt/core.h>
+
+#include "grammar/sql/mysql/grammar.h"
+
+namespace guard::sql::mysql {
+
+const Expr* Grammar::cast() {
+  const Span first = advance().span;
+  expect("(");
+  const Expr* value = expression();
+  if (!mariadb() && accept("at", "time", "zone")) {
+    accept("interval");
+    expect(Lex::String, "a time zone in quotes");
+  }
+  expect("as");
+  const TypeName type = cast_type();
+  expect(")");
+  return make(first, Cast{value, type});
+}
+
+const Expr* Grammar::convert() {
+  const Lexeme& word = advance();
+  expect("(");
+  const Expr* value = expression();
+  if (accept("using")) {
+    charset_name();
+    expect(")");
+    return keyword_call(word, arena().list({value}));
+  }
+  if (!accept(",")) fail_expecting_any({",", "using"});
+  const TypeName type = cast_type();
+  expect(")");
+  return make(word.span, Cast{value, type});
+}
+
+// A cast takes far fewer types than a column does.
+TypeName Grammar::cast_type() {
+  const Lexeme& first = peek();
+  std::string_view name = first.key;
+  if (accept_any("signed", "unsigned")) {
+    accept_any("int", "integer");
+    return {.path = path_of(name, first.span)};
+  }
+  if (accept("national")) {
+    expect_any("char", "character");
+    name = "nchar";
+  } else if (accept_any("char", "character")) {
+    name = "char";
+  } else if (accept_any("dec", "decimal")) {
+    name = "decimal";
+  } else if (accept("double")) {
+    if (!mariadb()) accept("precision");
+  } else if (mariadb() && accept("interval")) {
+    expect("day_second");
+  } else if (!accept_any("binary", "nchar", "date", "time", "datetime", "float") &&
+             !(mariadb() ? accept_any("int", "integer", "varchar", "uuid", "inet4", "inet6")
+                         : accept_any("json", "year", "real", "point", "linestring", "polygon", "multipoint",
+                                      "multilinestring", "multipolygon", "geometrycollection", "geomcollection"))) {
+    if (!at(Lex::Word)) fail_expecting("a type");
+    fail(first.span, fmt::format("a value cannot be cast to `{}`", first.text),
+         "the usual types are SIGNED, UNSIGNED, DECIMAL, DOUBLE, CHAR, BINARY, DATE, TIME and DATETIME");
+  }
+  const TypeName type{.path = path_of(name, first.span), .has_modifiers = accept("(")};
+  if (type.has_modifiers) {
+    expect(Lex::Integer, "a number");
+    if (accept(",")) expect(Lex::Integer, "a number");
+    expect(")");
+  }
+  if (name == "char" || name == "varchar") {
+    charset_options();
+    if (mariadb() && accept("collate")) charset_name();
+  }
+  return type;
+}
+
+TypeName Grammar::type_name() {
+  // MariaDB dumps some types as mariadb_schema.date.
+  if (peek(1).key == ".") rewind(position() + 2);
+  const Span first = peek().span;
+  std::string words(descent::lower_case(expect(Lex::Word, "a type").text, arena()));
+  while (at_any("precision", "varying", "varchar", "varbinary") ||
+         ((words == "national" || words == "long") && at_any("char", "character") && peek(1).key != "set")) {
+    words += ' ';
+    words += advance().key;
+  }
+  const TypeName type{.path = path_of(arena().text(words), since(first)), .has_modifiers = at("(")};
+  if (type.has_modifiers) skip();
+  while (accept_any("signed", "unsigned", "zerofill")) {
+  }
+  charset_options();
+  return type;
+}
+
+void Grammar::charset_options() {
+  accept("binary");
+  if (accept("charset") || accept("character", "set") || accept("char", "set")) {
+    charset_name();
+  } else {
+    accept_any("ascii", "unicode", "byte");
+  }
+  accept("binary");
+}
+
+// Or a collation's.
+void Grammar::charset_name() {
+  if (!at_bare_alias() && !at("binary")) fail_expecting("a character set or collation");
+  advance();
+}
+
+}  // namespace guard::sql::mysql
