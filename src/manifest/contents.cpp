@@ -22,7 +22,7 @@ bool all(const Vector* items, Test test) {
 }
 
 bool valid_chain(const flatbuffers::Vector<flatbuffers::Offset<ValueSource>>* chain) {
-  return chain->size() > 0 && all(chain, [](const ValueSource* source) { return known(source->provider()); });
+  return all(chain, [](const ValueSource* source) { return known(source->provider()); });
 }
 
 bool valid_scalar(const Scalar* scalar) {
@@ -39,7 +39,8 @@ bool valid_param(const Param* param) {
   return known(param->type()) && known(param->when_omitted()) && known(param->format()) &&
          valid_scalar(param->default_value()) && valid_bound(param->minimum()) && valid_bound(param->maximum()) &&
          all(param->one_of(), valid_scalar) && param->max_length() >= -1 && param->min_items() >= -1 &&
-         param->max_items() >= -1 && (param->pinned() == nullptr || valid_chain(param->pinned())) &&
+         param->max_items() >= -1 && valid_chain(param->pinned()) &&
+         (param->pinned() == nullptr || param->pinned()->size() > 0) &&
          all(param->placeholders(),
              [](const Placeholder* use) { return known(use->role()) && known(use->expected()); });
 }
@@ -77,7 +78,8 @@ bool valid_limits(const Limits& limits) {
 
 std::string_view invalid_part(const Manifest& manifest) {
   if (!known(manifest.engine())) return "engine";
-  if (!valid_chain(manifest.dsn())) return "DSN source";
+  if (!valid_chain(manifest.dsn()) || (manifest.dsn()->size() == 0 && manifest.tools()->size() > 0))
+    return "DSN source";
   if (!valid_limits(*manifest.limits())) return "limit";
   if (!all(manifest.redactions(), [](auto redaction) { return known(static_cast<Redaction>(redaction)); })) {
     return "redaction";

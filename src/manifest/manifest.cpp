@@ -8,6 +8,7 @@
 #include <stdexcept>
 
 #include "src/base/files.h"
+#include "src/base/input_limits.h"
 #include "src/base/text.h"
 #include "src/manifest/contents.h"
 
@@ -83,7 +84,7 @@ Verified::Verified(std::shared_ptr<const std::string> bytes)
     : bytes_(std::move(bytes)), root_(GetSizePrefixedManifest(bytes_->data())) {}
 
 tl::expected<Verified, std::string> Verified::open(const std::string& path, std::string_view expected_digest) {
-  auto bytes = read_file(path);
+  auto bytes = read_file(path, limits::manifest_bytes);
   if (!bytes) return tl::make_unexpected(fmt::format("cannot read {}: {}", path, bytes.error()));
   return from_bytes(std::move(*bytes), expected_digest).map_error([&](const std::string& fault) {
     return fmt::format("{} is {}", path, fault);

@@ -1,0 +1,265 @@
+#include "src/compile/freeze_privileges.h"
+
+#include <fmt/core.h>
+
+#include "src/base/text.h"
+#include "src/compile/freeze_builder.h"
+#include "src/manifest/sql_names.h"
+#include "src/resolve/resolve.h"
+
+namespace guard::compile {
+namespace {
+
+using manifest::Action;
+using manifest::ObjectKind;
+
+class Planner {
+ public:
+  explicit Planner(const Analysis& analysis) : analysis_(analysis), dialect_(dialect_of(analysis)) {}
+
+  void add_tool(std::string_view tool, const Reach& reach) {
+    tool_ = tool;
+    add(reach, false);
+  }
+
+  LeastPrivileges finish() && {
+    // SELECT comes before UPDATE, which then falls on a column that can be read.
+    for (const auto& [privilege, tool] : on_some_column_) {
+      if (plan_.granted.contains(privilege) || on_whole_object_.contains(privilege)) continue;
+      if (std::string column = spare_column(privilege); !column.empty()) {
+        plan_.granted[privilege].insert(std::move(column));
+      } else {
+        plan_.gaps.insert(fmt::format("{} needs a privilege on some column of {}, and none is known that it may use",
+                                      tool, privilege.object.qualified()));
+      }
+    }
+    for (const Privilege& privilege : on_whole_object_) plan_.granted[privilege].clear();
+    return std::move(plan_);
+  }
+
+ private:
+  bool postgres() const { return dialect_ == Dialect::Postgres; }
+
+  // Whether the caller is still the current user at the end of this route. PostgreSQL changes user only in a
+  // SECURITY DEFINER routine. (It runs a cascade as the owner, but the AFTER triggers that it fires as the caller.)
+  bool runs_as_caller(const Reach& reach, Route route) const {
+    for (; route != direct; route = reach.steps[route].from) {
+      const Step& step = reach.steps[route];
+      if (!step.as_caller && (!postgres() || is_routine(step))) return false;
+    }
+    return true;
+  }
+
+  // Whether the caller needs privileges on the tables named at the end of this route.
+  bool checked_as_caller(const Reach& reach, Route route) const {
+    return route == direct || (reach.steps[route].as_caller && runs_as_caller(reach, route));
+  }
+
+  static bool is_routine(const Step& step) { return step.kind == StepKind::Function || step.kind == StepKind::Trigger; }
+
+  TableName object_of(const TableName& name) const {
+    if (!postgres()) return {std::string(unless_default(name.schema, analysis_)), name.name};
+    return {name.schema.empty() ? std::string(default_schema(analysis_)) : name.schema, name.name};
+  }
+
+  Privilege on_table(const TableUse& use, Action action) const {
+    return {ObjectKind::Table, object_of(use.table), action};
+  }
+
+  // Everyone may read these, and MySQL takes no GRANT on its own.
+  bool open_to_all(const TableUse& use) const {
+    return use.system && (postgres() || equal_ignoring_ascii_case(use.table.schema, "information_schema"));
+  }
+
+  const catalog::Relation* relation_of(const TableName& name) const {
+    return analysis_.catalog ? analysis_.catalog->find_relation(name.schema, name.name, {}) : nullptr;
+  }
+
+  void grant_column(const Privilege& privilege, const std::string& column) {
+    if (column.empty()) {
+      on_whole_object_.insert(privilege);
+    } else {
+      plan_.granted[privilege].insert(column);
+    }
+  }
+
+  // PostgreSQL looks a name up, and so wants USAGE on its schema, only in SQL that it keeps as text.
+  void grant_lookup(const Reach& reach, Route route, const TableName& name) {
+    if (postgres() && (route == direct || is_routine(reach.steps[route]))) {
+      on_whole_object_.insert({ObjectKind::Schema, {object_of(name).schema, ""}, Action::Usage});
+    }
+  }
+
+  void add(const Reach& reach, bool indirect_only) {
+    const auto counts = [&](const TableUse& use) {
+      return !(indirect_only && use.origin.route == direct) && !open_to_all(use) &&
+             checked_as_caller(reach, use.origin.route);
+    };
+    std::vector<bool> names_columns(reach.tables.size());
+    for (const ColumnUse& use : reach.columns) {
+      const TableUse& table = reach.tables[use.table];
+      if (!counts(table) || !checked_as_caller(reach, use.origin.route) || use.via == ColumnVia::TriggerRow) continue;
+      add_column(reach, table, use);
+      if (use.op == ColumnOp::Insert) names_columns[use.table] = true;
+    }
+    for (size_t i = 0; i < reach.tables.size(); ++i) {
+      const TableUse& use = reach.tables[i];
+      if (counts(use)) add_table(reach, use, names_columns[i]);
+      if (use.view) add_invoker_view(reach, use);
+    }
+    for (const SequenceUse& use : reach.sequences) {
+      if (runs_as_caller(reach, use.origin.route)) add_sequence(use.sequence);
+    }
+    for (const FunctionUse& use : reach.functions) {
+      if (use.trust != FunctionTrust::Harmless && runs_as_caller(reach, use.origin.route)) add_function(reach, use);
+    }
+    for (const TriggerUse& use : reach.triggers) {
+      if (use.opaque && postgres() && runs_as_caller(reach, use.origin.route)) doubt("trigger", use.name);
+    }
+  }
+
+  void add_column(const Reach& reach, const TableUse& table, const ColumnUse& use) {
+    if (use.op == ColumnOp::Erase || use.via == ColumnVia::UnreadMigration) return;
+    if (!use.certain) {
+      plan_.gaps.insert(fmt::format("{} names the column {}, which may or may not be in {}", tool_, use.column,
+                                    table.table.qualified()));
+      return;
+    }
+    const auto grant = [&](Action action) { grant_column(on_table(table, action), use.column); };
+    grant(use.op == ColumnOp::Read ? Action::Select : use.op == ColumnOp::Insert ? Action::Insert : Action::Update);
+    if (dialect_ == Dialect::Mariadb && table.origin.route == direct) add_mariadb_insert_extras(reach, table, use);
+  }
+
+  // MariaDB checks each column in an INSERT's list, upsert or RETURNING for the privileges of the others too.
+  void add_mariadb_insert_extras(const Reach& reach, const TableUse& table, const ColumnUse& use) {
+    const auto insert = std::ranges::find_if(reach.effects, [](const Effect& effect) {
+      return effect.origin.route == direct && (effect.kind == EffectKind::Insert || effect.kind == EffectKind::Replace);
+    });
+    if (insert == reach.effects.end() || table.op == TableOp::Read || table.op == TableOp::Lock) return;
+    const auto grant = [&](Action action) { grant_column(on_table(table, action), use.column); };
+    if (insert->upsert && use.op == ColumnOp::Insert) grant(Action::Update);
+    if (insert->upsert && use.op == ColumnOp::Update) grant(Action::Select);
+    if (reach.returns_rows) {
+      grant(Action::Select);
+      grant(Action::Insert);
+    }
+  }
+
+  void add_table(const Reach& reach, const TableUse& use, bool names_columns) {
+    grant_lookup(reach, use.origin.route, use.table);
+    const catalog::Relation* relation = relation_of(use.table);
+    if (relation != nullptr && relation->kind == catalog::RelationKind::Sequence) {
+      on_whole_object_.insert({ObjectKind::Sequence, object_of(use.table), Action::Select});
+      if (use.op != TableOp::Read) add_sequence(use.table);
+      return;
+    }
+    const auto on_some_column = [&](Action action) { on_some_column_.emplace(on_table(use, action), tool_); };
+    switch (use.op) {
+      case TableOp::Read:
+        on_some_column(Action::Select);
+        break;
+      case TableOp::Lock:
+        on_some_column(Action::Select);
+        if (postgres() || dialect_ == Dialect::Mysql) on_some_column(Action::Update);
+        break;
+      case TableOp::Insert:
+        // MySQL takes `INSERT INTO t () VALUES ()` for a write of every column.
+        if (!names_columns && dialect_ == Dialect::Mysql) on_whole_object_.insert(on_table(use, Action::Insert));
+        if (!names_columns && dialect_ != Dialect::Mysql) on_some_column(Action::Insert);
+        break;
+      case TableOp::Update:
+        break;
+      case TableOp::Delete:
+        on_whole_object_.insert(on_table(use, Action::Delete));
+        // A DELETE with a join wants it even where its filter is on the other tables alone.
+        if (!postgres() && has_effect(reach, EffectKind::Delete)) on_some_column(Action::Select);
+        break;
+    }
+  }
+
+  static bool has_effect(const Reach& reach, EffectKind kind) {
+    return std::ranges::find(reach.effects, kind, &Effect::kind) != reach.effects.end();
+  }
+
+  // A view with invoker's rights demands all that its query names, not just what the statement takes from it.
+  void add_invoker_view(const Reach& reach, const TableUse& use) {
+    const catalog::Relation* view = relation_of(use.table);
+    if (view == nullptr || !view->as_caller || !runs_as_caller(reach, use.origin.route)) return;
+    if (!opened_views_.insert(view).second) return;
+    const PolicySet no_policy;
+    add(resolve::reach_of("SELECT * FROM " + manifest::quoted_name(dialect_, view->schema, view->name),
+                          {dialect_, analysis_.catalog.get(), &no_policy}),
+        true);
+  }
+
+  void add_sequence(const TableName& sequence) {
+    const auto grant = [&](Action action) {
+      on_whole_object_.insert({ObjectKind::Sequence, object_of(sequence), action});
+    };
+    if (postgres()) return grant(Action::Usage);
+    grant(Action::Select);
+    grant(Action::Insert);
+  }
+
+  void add_function(const Reach& reach, const FunctionUse& use) {
+    const TableName name{use.schema, use.name};
+    if (use.trust != FunctionTrust::Analysed) doubt("function", name.qualified());
+    // MySQL refuses a GRANT on what is not a stored function.
+    const bool missing = use.trust == FunctionTrust::Unknown && analysis_.catalog != nullptr && !postgres();
+    if (use.trust == FunctionTrust::Dangerous || missing) return;
+    grant_lookup(reach, use.origin.route, name);
+    on_whole_object_.insert({ObjectKind::Function, object_of(name), Action::Execute});
+  }
+
+  void doubt(std::string_view kind, std::string_view name) {
+    plan_.doubts.insert(fmt::format("the {} {} is not fully analysed, and may need more", kind, name));
+  }
+
+  // For count(*) and row locks any column will do, so take one that gives little away: never a denied one, and for
+  // UPDATE not one that keys or scopes rest on if there is another.
+  std::string spare_column(const Privilege& privilege) const {
+    const TableName& table = privilege.object;
+    const catalog::Relation* relation = relation_of(table);
+    std::vector<std::string> columns;
+    const auto read = plan_.granted.find({ObjectKind::Table, table, Action::Select});
+    if (read != plan_.granted.end()) columns.assign(read->second.begin(), read->second.end());
+    if (relation != nullptr) {
+      for (const catalog::Column* column : relation->columns) columns.push_back(column->name);
+    }
+    std::erase_if(columns, [&](const std::string& name) { return analysis_.policy.column_denial(table, name); });
+    std::ranges::stable_partition(columns, [&](const std::string& name) {
+      return is_structural(table, relation, name) == (privilege.action == Action::Select);
+    });
+    return columns.empty() ? "" : columns.front();
+  }
+
+  bool is_structural(const TableName& table, const catalog::Relation* relation, const std::string& name) const {
+    const auto scopes_it = [&](const ScopeEntry* scope) { return scope->column.column == fold_name(name); };
+    const auto holds_it = [&](const catalog::Key& key) {
+      return key.primary && std::ranges::find(key.columns, name, &catalog::Column::name) != key.columns.end();
+    };
+    return std::ranges::any_of(analysis_.policy.scopes_of(table), scopes_it) ||
+           (relation != nullptr && std::ranges::any_of(relation->keys, holds_it));
+  }
+
+  const Analysis& analysis_;
+  Dialect dialect_;
+  std::string_view tool_;
+  LeastPrivileges plan_;
+  std::set<Privilege> on_whole_object_;
+  std::map<Privilege, std::string_view> on_some_column_;  // with the first tool that needs it
+  std::set<const catalog::Relation*> opened_views_;
+};
+
+}  // namespace
+
+LeastPrivileges least_privileges(const Analysis& analysis) {
+  if (dialect_of(analysis) == Dialect::Sqlite) return {};
+  Planner planner(analysis);
+  for (size_t i = 0; i < analysis.reaches.size(); ++i) {
+    planner.add_tool(analysis.guardfile.grants[i].tool, analysis.reaches[i]);
+  }
+  return std::move(planner).finish();
+}
+
+}  // namespace guard::compile
