@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "src/manifest/manifest.h"
+
+namespace guard::audit {
+
+// A manifest under audit, from a file or compiled in memory.
+struct Subject {
+  manifest::Verified manifest;
+  // The nodes of its guardfile that guard a SQL tool under other runtimes only, such as `confirm`. A file that has
+  // any does not compile, so a manifest has no place for them.
+  std::vector<std::string> foreign_guards;
+};
+
+}  // namespace guard::audit
