@@ -26,6 +26,21 @@ constexpr auto rules = std::to_array<Rule>({
         .fix = "Add a `schema` node, pass `--schema`, or remove `expose-schema`.",
     },
     {
+        .name = "non-sql-grant",
+        .summary = "`compile` met a grant that is not SQL",
+        .why = "guardrun serves SQL tools only. A manifest that quietly lacked the HTTP, GraphQL or proxy tools of its "
+               "guardfile would not be what the file declares.",
+        .example = R"(can get status { path "/status" })",
+        .fix = "Pass `--only-sql` to compile the SQL tools alone, and serve the others with another runtime.",
+    },
+    {
+        .name = "unenforced-guard",
+        .summary = "`compile` met a control on a SQL tool that guardrun does not enforce",
+        .why = "Whoever reads the guardfile would rely on a guard that the served tool does not have.",
+        .example = R"(confirm "delete_order")",
+        .fix = "Remove the control, or serve the file with a runtime that enforces it. `check` accepts it either way.",
+    },
+    {
         .name = "unreadable-schema",
         .summary = "A `schema` path cannot be read",
         .why =

@@ -69,8 +69,9 @@ Exit report_findings(Diagnostics diagnostics, const Reporting& reporting, Stream
 }
 
 tl::expected<Checked, Exit> check_guardfile(const std::string& path, const compile::Outside& outside,
-                                            const Reporting& reporting) {
+                                            const Reporting& reporting, std::optional<std::string> text) {
   Checked checked{.files = std::make_unique<Files>()};
+  if (text) checked.files->overlay(path, std::move(*text));
   auto analyzer = compile::Analyzer::create(*checked.files, outside);
   if (!analyzer) return tl::unexpected(trouble(analyzer.error()));
   checked.analyzer = std::move(*analyzer);

@@ -48,8 +48,9 @@ struct Checked {
 
 // Checks one named guardfile. The error has been reported; findings go to standard error. Warnings are printed only if
 // the file is refused: otherwise they are in `analysis.diagnostics`, with those of its policy and schema, for the
-// caller to add to and pass to report_findings(), or to drop.
+// caller to add to and pass to report_findings(), or to drop. `text` is the file's, if it has been read already.
 tl::expected<Checked, Exit> check_guardfile(const std::string& path, const compile::Outside& outside,
-                                            const Reporting& reporting = {});
+                                            const Reporting& reporting = {},
+                                            std::optional<std::string> text = std::nullopt);
 
 }  // namespace guard::cli

@@ -12,10 +12,14 @@
 #include "src/base/parallel.h"
 #include "src/base/text.h"
 #include "src/guardc/check_command.h"
+#include "src/guardc/compile_command.h"
 #include "src/guardc/completions_command.h"
 #include "src/guardc/decide_command.h"
+#include "src/guardc/diff_command.h"
 #include "src/guardc/explain_command.h"
 #include "src/guardc/init_command.h"
+#include "src/guardc/inspect_command.h"
+#include "src/guardc/role_command.h"
 
 namespace guard::cli {
 namespace {
@@ -81,6 +85,62 @@ Action declare_check(CLI::App& app) {
   return action;
 }
 
+void add_file(CLI::App& app, const std::string& name, std::string& path, const std::string& help) {
+  app.add_option(name, path, help)->type_name("")->required()->check(refuse_empty);
+}
+
+Action declare_compile(CLI::App& app) {
+  auto [options, action] = options_for_run<CompileOptions>();
+  add_file(app, "FILE", options.file, "The guardfile");
+  app.add_option("-o,--output", options.output, "The manifest")->type_name("OUT")->required()->check(refuse_empty);
+  add_outside(app, options.outside);
+  add_reporting(app, options.reporting);
+  app.add_flag("--verify", options.verify, "Write nothing; fail unless OUT is up to date");
+  app.add_flag("--only-sql", options.only_sql, "Leave out the grants that are not SQL");
+  return action;
+}
+
+Action declare_inspect(CLI::App& app) {
+  auto [options, action] = options_for_run<InspectOptions>();
+  add_file(app, "FILE", options.file, "A guardfile or manifest");
+  add_outside(app, options.outside);
+  app.add_flag("--json", options.json, "Print JSON");
+  app.add_option("--who-reaches", options.who_reaches, "List only the tools that reach this table or column")
+      ->type_name("NAME")
+      ->check(
+          [](const std::string& name) { return name.empty() ? "name a table or column, such as users.email" : ""; });
+  return action;
+}
+
+Action declare_diff(CLI::App& app) {
+  auto [options, action] = options_for_run<DiffOptions>();
+  add_file(app, "OLD", options.old_file, "A guardfile or manifest");
+  add_file(app, "NEW", options.new_file, "A guardfile or manifest");
+  add_outside(app, options.outside);
+  app.add_option("--old-schema", options.old_outside.schema_paths, "Replaces --schema for OLD; may be repeated")
+      ->type_name("PATH")
+      ->allow_extra_args(false)
+      ->check(refuse_empty);
+  app.add_option("--old-policy", options.old_outside.policy_path, "Replaces --policy for OLD")
+      ->type_name("FILE")
+      ->check(refuse_empty);
+  add_choice(app, "--format", options.format, audit::diff_format_names, "How to print the changes");
+  app.add_flag("--deny-review", options.deny_review, "Fail also on a change that needs review, such as a filter");
+  return action;
+}
+
+Action declare_role(CLI::App& app) {
+  auto [options, action] = options_for_run<RoleOptions>();
+  add_file(app, "FILE", options.file, "A guardfile or manifest");
+  app.add_option("--name", options.grantee.name, "The role, which is created if it is missing")
+      ->type_name("ROLE")
+      ->required();
+  app.add_option("--host", options.grantee.host, "Grant to the existing MySQL or MariaDB account ROLE@HOST")
+      ->type_name("HOST");
+  add_outside(app, options.outside);
+  return action;
+}
+
 Action declare_decide(CLI::App& app) {
   auto [options, action] = options_for_run<DecideOptions>();
   add_dialect(app, options.dialect);
@@ -115,6 +175,10 @@ struct Command {
 
 constexpr auto commands = std::to_array<Command>({
     {"check", "Lint guardfiles", declare_check},
+    {"compile", "Check a guardfile, then freeze it into a manifest", declare_compile},
+    {"inspect", "Show the tools of a guardfile or manifest, and what each can reach", declare_inspect},
+    {"diff", "Show what a change lets callers newly reach", declare_diff},
+    {"role", "Print the least-privilege GRANT script for these tools", declare_role},
     {"decide", "Allow or deny the SQL on standard input", declare_decide},
     {"explain", "Say what a rule refuses, why, and how to fix it", declare_explain},
     {"init", "Write a starter guardfile and policy for a schema", declare_init},

@@ -1,13 +1,18 @@
 guardc_sources = files(
+  'audit_input.cpp',
   'check_command.cpp',
   'command.cpp',
+  'compile_command.cpp',
   'completions_command.cpp',
   'decide_command.cpp',
+  'diff_command.cpp',
   'explain_command.cpp',
   'fix.cpp',
   'ignore_rules.cpp',
   'init_command.cpp',
+  'inspect_command.cpp',
   'main.cpp',
+  'role_command.cpp',
   'starter.cpp',
   'walk.cpp',
 )

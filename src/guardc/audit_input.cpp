@@ -1,0 +1,46 @@
+#include "src/guardc/audit_input.h"
+
+#include <fmt/core.h>
+
+#include "src/base/input_limits.h"
+#include "src/compile/freeze.h"
+
+namespace guard::cli {
+namespace {
+
+tl::expected<audit::Subject, Exit> compile_subject(const std::string& path, std::string text,
+                                                   const compile::Outside& outside) {
+  if (text.size() > limits::file_bytes) {
+    return tl::unexpected(
+        trouble(fmt::format("cannot read {}: larger than the limit of {} MiB", path, limits::file_bytes >> 20)));
+  }
+  const auto checked = check_guardfile(path, outside, {}, std::move(text));
+  if (!checked) return tl::unexpected(checked.error());
+  auto manifest = manifest::Verified::from_bytes(freeze(checked->analysis));
+  if (!manifest) {
+    // A value whose only source is one that a manifest cannot name.
+    report_findings(dropped_guards(checked->analysis, compile::OtherGrants::LeaveOut), {}, Stream::Error);
+    return tl::unexpected(trouble(fmt::format("the manifest of {} would be {}", path, manifest.error())));
+  }
+  audit::Subject subject{std::move(*manifest)};
+  for (const auto& guard : checked->analysis.guardfile.unenforced_guards) subject.foreign_guards.push_back(guard.value);
+  return subject;
+}
+
+}  // namespace
+
+tl::expected<audit::Subject, Exit> open_subject(const std::string& path, const compile::Outside& outside) {
+  // Read once, as the path may be a pipe.
+  auto bytes = read_file(path, limits::manifest_bytes);
+  if (!bytes) return tl::unexpected(trouble(fmt::format("cannot read {}: {}", path, bytes.error())));
+  if (!manifest::looks_like_manifest(*bytes)) return compile_subject(path, std::move(*bytes), outside);
+
+  auto manifest = manifest::Verified::from_bytes(std::move(*bytes));
+  if (!manifest) return tl::unexpected(trouble(fmt::format("{} is {}", path, manifest.error())));
+  if (!outside.policy_path.empty() || !outside.schema_paths.empty()) {
+    complain(fmt::format("warning: {} is already compiled, so --schema and --policy do not apply to it", path));
+  }
+  return audit::Subject{std::move(*manifest)};
+}
+
+}  // namespace guard::cli
