@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "grammar/sql/ddl/change.h"
 #include "grammar/sql/tree/tree.h"
 #include "src/base/dialect.h"
 #include "src/base/source.h"
@@ -35,6 +36,7 @@ struct Body {
   Viewpoint viewpoint;
   // Some of it could not be read, so it may do anything: dynamic SQL, another language.
   bool opaque = false;
+  std::string text;  // as written: a view's query, or a routine's body
 };
 
 struct Column {
@@ -63,11 +65,12 @@ struct Key {
   std::vector<const Column*> columns;  // those that it holds whole, and not as a prefix or in an expression
   bool primary = false;
   bool replaces = false;  // SQLite's ON CONFLICT REPLACE
+  bool partial = false;   // unique only among some rows, or over more than `columns`
 };
 
 struct Relation;
 
-enum class KeyAction : uint8_t { None, Cascade, SetNull, SetDefault };
+using KeyAction = sql::ddl::KeyAction;
 
 struct ForeignKey {
   std::string name;

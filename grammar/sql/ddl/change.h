@@ -20,6 +20,7 @@ struct Code {
   bool opaque = false;
   // What calling it does to the schema: its DDL and its dynamic SQL, read as those of a DO block are.
   const Block* effects = nullptr;
+  std::string_view text;  // as written
 };
 
 // ---- The parts of CREATE TABLE and ALTER TABLE. A column's own constraints follow it as parts.
@@ -168,6 +169,7 @@ struct CreateView {
   bool temporary = false;
   bool materialized = false;
   bool as_caller = false;
+  std::string_view text;  // of the query
 };
 
 struct CreateSequence {
@@ -279,6 +281,11 @@ struct SetSearchPath {
   bool local = false;
 };
 
+// SQLite's PRAGMA legacy_alter_table, under which views and triggers do not follow a renamed table.
+struct SetLegacyRenames {
+  bool on = false;
+};
+
 // psql's \c, which starts a new session.
 struct Connect {};
 
@@ -309,7 +316,7 @@ struct Change {
   // Of the script's statement, from its first word, in bytes of the script. Only this span and a ColumnSpec's are used.
   Span span;
   std::variant<CreateTable, AlterTable, CreateView, CreateSequence, CreateSchema, CreateExtension, CreateType,
-               CreateFunction, AlterFunction, CreateOperator, CreateTrigger, Drop, Rename, SetSearchPath, Connect,
+               CreateFunction, AlterFunction, CreateOperator, CreateTrigger, Drop, Rename, SetSearchPath, SetLegacyRenames, Connect,
                Transaction, Invoke, Include, Unreadable>
       node;
   // Inside a block, the text of the innermost IF, CASE, loop or handler condition that decides whether it runs.
