@@ -58,6 +58,7 @@ struct TableUse {
   Location defined_at;  // with a schema
   bool view = false;
   bool system = false;
+  bool shared_lock = false;  // a Lock that MySQL grants with no more than SELECT
 };
 
 enum class ColumnOp : uint8_t { Read, Insert, Update, Erase };
@@ -69,6 +70,7 @@ enum class ColumnVia : uint8_t {
   Join,
   ImplicitInsertList,
   Replace,
+  QuotedString,     // MySQL's "text", which is a name under ANSI_QUOTES and takes no privilege otherwise
   TriggerRow,       // NEW or OLD, which take no privilege
   UnreadMigration,  // a column that the schema does not show could be derived from this one
 };

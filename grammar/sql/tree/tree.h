@@ -344,7 +344,8 @@ struct Cte {
 // FOR UPDATE, FOR SHARE and their kin.
 struct RowLock {
   Span span;
-  List<Path> tables;  // OF; none means all
+  List<Path> tables;    // OF; none means all
+  bool shared = false;  // MySQL's FOR SHARE and LOCK IN SHARE MODE
 };
 
 struct Query {

@@ -1,0 +1,259 @@
+#include "src/resolve/calls.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "src/base/text.h"
+#include "src/resolve/expressions.h"
+#include "src/resolve/names.h"
+#include "src/resolve/queries.h"
+#include "src/resolve/tables.h"
+#include "src/resolve/typing.h"
+
+namespace guard::resolve {
+namespace {
+
+using catalog::Function;
+
+std::string_view schema_in(sql::Path name) { return name.size() > 1 ? name[name.size() - 2].text : std::string_view(); }
+
+bool comes_with_extension(const Context& context, std::string_view name) {
+  if (!context.postgres() || context.setting.catalog == nullptr) return false;
+  const std::string_view extension = sql::postgres_extension_of(name);
+  return !extension.empty() && context.setting.catalog->has_extension(extension);
+}
+
+Step function_step(const Context& context, const Function& function) {
+  return {.kind = StepKind::Function,
+          .name = function.name,
+          .defined_at = function.location,
+          .as_caller = function.as_caller,
+          .trusted = context.policy.allows_function(function.schema, function.name, true)};
+}
+
+void enter_function(Context& context, const Function& function, Span span) {
+  // A trigger is judged by what it touches, in whatever language; a statement may call only plain SQL unasked.
+  const bool in_trigger = context.reach.hop(context.at.route, StepKind::Trigger) != nullptr;
+  const bool analysed = !function.body.opaque && (function.sql_language || in_trigger);
+  context.reach.functions.push_back({.schema = function.schema,
+                                     .name = function.name,
+                                     .trust = analysed ? FunctionTrust::Analysed : FunctionTrust::Opaque,
+                                     .origin = context.origin(span),
+                                     .defined_at = function.location});
+  if (context.shallow) return;
+  const Excursion into(context, span, function_step(context, function), &function.body);
+  if (std::exchange(context.memo<const Function>(&function), &function) == nullptr) {
+    resolve_body(context, function.body, context.make<Scope>(nullptr));
+  }
+}
+
+void note_kind(Context& context, Scope& scope, bool aggregates, bool multiplies_rows) {
+  scope.block->aggregates = scope.block->aggregates || aggregates;
+  if (multiplies_rows) ++context.row_multiplying_calls;
+}
+
+// What a call could mean, before its arguments are looked at.
+struct Callee {
+  const sql::Builtin* builtin = nullptr;
+  bool reachable = false;  // whether this spelling can mean `builtin`
+  std::vector<const Function*> functions;
+
+  bool may_aggregate() const {
+    if (!functions.empty()) return std::ranges::any_of(functions, &Function::aggregate) || is_aggregate();
+    return !reachable || is_aggregate();
+  }
+  bool is_aggregate() const {
+    return reachable && (builtin->kind == sql::FunctionKind::Aggregate || builtin->kind == sql::FunctionKind::Window);
+  }
+};
+
+Callee find_callee(const Context& context, const sql::Call& call) {
+  const std::string_view schema = schema_in(call.name);
+  const std::string_view name = call.name.back().text;
+  Callee callee;
+  callee.builtin = context.postgres() ? sql::find_function(context.dialect(), name)
+                                      : sql::find_function(context.dialect(), ascii_lower(name));
+  callee.reachable = callee.builtin != nullptr && call.form != sql::CallForm::MaybeStored &&
+                     (schema.empty() || (context.postgres() && schema == "pg_catalog"));
+  // Only PostgreSQL lets a schema overload a built-in.
+  const bool overloadable = context.postgres() ? call.form != sql::CallForm::Keyword : !callee.reachable;
+  if (context.setting.catalog != nullptr && overloadable) {
+    callee.functions = context.setting.catalog->find_functions(schema, name, context.viewpoint());
+    // An ordered-set aggregate takes more arguments than its parentheses hold.
+    std::erase_if(callee.functions, [&](const Function* function) {
+      const size_t count = call.arguments.size();
+      return !function->aggregate && (count < function->required_arguments || count > function->most_arguments);
+    });
+  }
+  return callee;
+}
+
+void apply(Context& context, const sql::Call& call, const Callee& callee, Called& called, Scope& scope, Span span) {
+  const Span name_span =
+      call.name.front().span.begin != 0 || !call.name.front().span.empty() ? span_of(call.name) : span;
+  const std::string_view name = call.name.back().text;
+  called.name = name;
+  for (const Function* function : callee.functions) enter_function(context, *function, name_span);
+
+  const bool from_extension = !callee.reachable && comes_with_extension(context, name);
+  if (callee.reachable || callee.functions.empty()) {
+    FunctionUse use{.schema = std::string(schema_in(call.name)),
+                    .name = callee.reachable ? std::string(callee.builtin->name) : std::string(name),
+                    .origin = context.origin(name_span),
+                    .maybe_stored = call.form == sql::CallForm::MaybeStored};
+    if (callee.reachable) use.schema.clear();
+    if (callee.builtin != nullptr && !callee.builtin->harmless) {
+      use.trust = FunctionTrust::Dangerous;
+    } else if (callee.reachable || from_extension) {
+      use.trust = FunctionTrust::Harmless;
+    }
+    context.reach.functions.push_back(std::move(use));
+  }
+
+  const bool returns_set =
+      callee.reachable ? callee.builtin->kind == sql::FunctionKind::SetReturning : callee.functions.empty();
+  note_kind(context, scope, call.windowed || callee.may_aggregate(),
+            returns_set || std::ranges::any_of(callee.functions, &Function::returns_set));
+  if (callee.reachable && callee.functions.empty()) {
+    called.builtin = callee.builtin;
+    called.value = call_result(context.dialect(), *callee.builtin, called.arguments);
+  } else if (!callee.reachable && callee.functions.size() == 1) {
+    called.function = callee.functions.front();
+    called.value = typed(called.function->returns, true);
+  }
+}
+
+// MATCH on one column of a full-text table can search its other columns too.
+void read_searched_row(Context& context, const Called& called, Span span) {
+  for (const Value& argument : called.arguments) {
+    if (argument.table == nullptr || argument.table->relation == nullptr || !argument.table->relation->is_virtual)
+      continue;
+    read_whole_row(context, range_over(context, *argument.table, {}), {span, ColumnVia::WholeRow, false});
+  }
+}
+
+// The regclass in nextval('name'::regclass) is only how that function takes its argument.
+const sql::Expr* without_catalog_cast(const Context& context, const sql::Expr* argument) {
+  const auto* cast = std::get_if<sql::Cast>(&argument->node);
+  const bool is_name =
+      cast != nullptr && !cast->type.path.empty() && std::holds_alternative<sql::Literal>(cast->operand->node);
+  return is_name && sql::is_catalog_type(context.dialect(), cast->type.path.back().text) ? cast->operand : argument;
+}
+
+void add_listed_fields(Range& range, std::string_view names) {
+  bool hidden = false;
+  while (!(names = trim(names)).empty()) {
+    const size_t end = std::min(names.find_first_of(" |"), names.size());
+    hidden = hidden || end == 0;
+    if (end != 0) range.fields.push_back({.name = names.substr(0, end), .hidden = hidden});
+    names.remove_prefix(std::max<size_t>(end, 1));
+  }
+}
+
+}  // namespace
+
+Called resolve_call(Context& context, const sql::Call& call, Scope& scope, Span span) {
+  const Callee callee = find_callee(context, call);
+  Called called(context.memory);
+  {
+    const Excursion inside(context, span);
+    context.at.in_aggregate = context.at.in_aggregate || callee.may_aggregate();
+    const bool dangerous = callee.reachable && !callee.builtin->harmless;
+    called.arguments.reserve(call.arguments.size());
+    for (const sql::Expr* argument : call.arguments) {
+      called.arguments.push_back(
+          resolve_expr(context, dangerous ? *without_catalog_cast(context, argument) : *argument, scope));
+    }
+    resolve_all(context, call.clauses, scope);
+  }
+  apply(context, call, callee, called, scope, span);
+  if (called.builtin == nullptr) return called;
+  if (context.sqlite() && called.builtin->name == "match") read_searched_row(context, called, span);
+  if (called.builtin->nulls == sql::Nulls::IfEveryArgument) {
+    const auto known = std::ranges::find_if(called.arguments, [](const Value& each) { return each.column != nullptr; });
+    if (known == called.arguments.end()) return called;
+    for (const Value& argument : called.arguments) expect(context, argument, known->declared);
+  }
+  return called;
+}
+
+Called resolve_callee(Context& context, const sql::Call& call, Scope& scope, Span span) {
+  Called called(context.memory);
+  called.arguments.resize(call.arguments.size());
+  apply(context, call, find_callee(context, call), called, scope, span);
+  return called;
+}
+
+void call_by_name(Context& context, sql::Path name, Scope& scope, Span span) {
+  const sql::Expr* const argument = nullptr;
+  resolve_callee(context, {.name = name, .arguments = {&argument, 1}}, scope, span);
+}
+
+bool resolve_operator(Context& context, sql::Path symbol) {
+  const std::string_view schema = schema_in(symbol);
+  const std::string_view text = symbol.back().text;
+  const Span span = span_of(symbol);
+  const bool builtin = (schema.empty() || schema == "pg_catalog") && sql::is_postgres_operator(text);
+  std::vector<const Function*> own;
+  if (context.setting.catalog != nullptr && schema != "pg_catalog") own = context.setting.catalog->find_operators(text);
+  const bool all_known = std::erase(own, nullptr) == 0;
+  for (const Function* function : own) enter_function(context, *function, span);
+  const bool known = all_known && (builtin || !own.empty() || comes_with_extension(context, text));
+  if (!known && !context.policy.allows_function({}, text, true)) {
+    context.problem(
+        ProblemKind::Unsupported, span,
+        fmt::format("operator `{}` is not one of PostgreSQL's own, so it could run any function", spelling_of(symbol)),
+        fmt::format("give a `schema` that creates it, or vouch for it in the policy: allow-function \"{}\"", text));
+  }
+  return builtin && own.empty();
+}
+
+Range& result_fields(Context& context, const Called& called, Span span) {
+  if (called.function != nullptr && called.function->result_relation != nullptr && !context.shallow &&
+      (called.function->body.opaque || context.policy.allows_function(called.function->schema, called.name, true))) {
+    // Its body is not held to the policy, but the rows that it hands out are still that table's.
+    Step step = function_step(context, *called.function);
+    step.as_caller = step.trusted = false;
+    const Excursion via(context, span, std::move(step));
+    const size_t demands = context.obligations.size();
+    Table& table = open_table(context, *called.function->result_relation, span);
+    context.obligations.resize(demands);
+    context.reach.scoped.resize(demands);
+    return range_over(context, table, called.name);
+  }
+  Range& range = context.make<Range>();
+  range.name = called.name;
+  const auto add = [&](const catalog::Column& column) {
+    range.fields.push_back({column.name, typed(column.type, true)});
+  };
+  if (called.function != nullptr && called.function->result_relation != nullptr) {
+    for (const catalog::Column* column : called.function->result_relation->columns) add(*column);
+  } else if (called.function != nullptr && !called.function->result_columns.empty()) {
+    std::ranges::for_each(called.function->result_columns, add);
+  } else if (called.builtin != nullptr && !called.builtin->columns.empty()) {
+    add_listed_fields(range, called.builtin->columns);
+    if (range.fields.size() == 1) range.fields.front().value = typed(called.value.type, true);
+  } else if (called.builtin != nullptr && called.builtin->name == "unnest") {
+    for (const Value& array : called.arguments) {
+      range.fields.push_back({.name = called.arguments.size() > 1 ? "unnest" : "",
+                              .value = typed({array.type.array ? array.type.kind : TypeKind::Any}, true)});
+      // An array of rows spreads into their columns.
+      range.open = range.open || !array.type.array || array.type.kind == TypeKind::Any;
+    }
+  } else {
+    range.fields.push_back({.value = typed(called.value.type, true)});
+    const bool gives_record = called.builtin == nullptr ||
+                              called.builtin->name.find("record") != std::string_view::npos ||
+                              called.builtin->returns != sql::Returns::Fixed;
+    range.open = gives_record && called.value.type.kind == TypeKind::Any;
+  }
+  return range;
+}
+
+void resolve_body(Context& context, const catalog::Body& body, Scope& scope) {
+  scope.lenient = true;
+  for (const sql::Query* statement : body.statements) resolve_query(context, *statement, &scope, {});
+}
+
+}  // namespace guard::resolve

@@ -1,0 +1,224 @@
+#include "src/resolve/columns.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "src/base/text.h"
+#include "src/resolve/calls.h"
+#include "src/resolve/expressions.h"
+#include "src/resolve/tables.h"
+
+namespace guard::resolve {
+namespace {
+
+bool is_lenient(const Scope* scope) {
+  while (scope != nullptr && !scope->lenient) scope = scope->outer;
+  return scope != nullptr;
+}
+
+Vec<Range*> visible_ranges(const Context& context, const Scope& scope) {
+  Vec<Range*> ranges(context.memory);
+  for (const Scope* level = &scope; level != nullptr; level = level->outer) {
+    ranges.insert(ranges.end(), level->ranges.begin(), level->ranges.end());
+  }
+  return ranges;
+}
+
+void report_if_ambiguous(Context& context, sql::Path path, const Lookup& lookup) {
+  if (lookup.candidates.size() < 2 || lookup.alias_found || context.at.route != direct) return;
+  const Lookup::Candidate& first = lookup.candidates.front();
+  const Lookup::Candidate& last = lookup.candidates.back();
+  const Range* one = first.field.value.range;
+  const Range* other = last.field.value.range;
+  if (!first.definite || !last.definite || one == other || one == nullptr || other == nullptr) return;
+  context.problem(
+      ProblemKind::UnknownColumn, span_of(path),
+      fmt::format("column `{}` is ambiguous: both `{}` and `{}` have it", spelling_of(path), one->name, other->name),
+      fmt::format("say which, as in `{}.{}`", one->name, path.back().text));
+}
+
+// PostgreSQL reads `t.f` as f(t) where t has no column f.
+bool resolve_as_row_call(Context& context, sql::Path path, Scope& scope, bool may_be_column) {
+  const sql::Name& name = path.back();
+  const sql::Builtin* builtin = sql::find_function(Dialect::Postgres, name.text);
+  const catalog::Catalog* catalog = context.setting.catalog;
+  const bool in_schema =
+      catalog != nullptr && std::ranges::any_of(catalog->find_functions({}, name.text, context.viewpoint()),
+                                                [](const catalog::Function* function) {
+                                                  return function->required_arguments <= 1 &&
+                                                         function->most_arguments >= 1;
+                                                });
+  if (builtin == nullptr && !in_schema) return false;
+
+  bool called = false;
+  for (Range* range : find_ranges(context, path.first(path.size() - 1), scope)) {
+    // The row of a function in FROM may be a plain value, which any function can take.
+    const bool plain_value = range->table == nullptr && range->subquery == nullptr && range->from_function;
+    const bool takes_it =
+        builtin != nullptr && (builtin->takes_row || (plain_value && (!may_be_column || !builtin->harmless)));
+    // count(t) shows nothing of a row, and `count` is a common name for a column.
+    if ((!takes_it && !in_schema) || (may_be_column && name.text == "count")) continue;
+    read_whole_row(context, *range, {span_of(path), ColumnVia::WholeRow, !may_be_column});
+    called = true;
+  }
+  if (called) call_by_name(context, path.last(1), scope, span_of(path));
+  return called;
+}
+
+}  // namespace
+
+Value column_ref_value(Context& context, sql::Path path, Scope& scope) {
+  const Span span = span_of(path);
+  const Lookup lookup = look_up(context, path, scope);
+  Value value = read_candidates(context, lookup, {.span = span});
+  bool found = !lookup.candidates.empty();
+  if (found && lookup.candidates.front().level != nullptr) lookup.candidates.front().level->block->referenced = true;
+  report_if_ambiguous(context, path, lookup);
+
+  if (context.postgres() && !lookup.definite) {
+    if (path.size() > 1 && lookup.qualifier_found) {
+      const bool system_column = found && !lookup.candidates.front().field.value.range->open;
+      if (!system_column && resolve_as_row_call(context, path, scope, found)) return {};
+    } else if (path.size() == 1) {
+      for (Range* range : find_ranges(context, path, scope)) {
+        read_whole_row(context, *range, {span, ColumnVia::WholeRow, !found});
+        found = true;
+        value = {};
+      }
+    }
+  }
+  if (found || lookup.lenient) return value;
+  const sql::Path qualifier = path.first(path.size() - 1);
+  if (qualifier.empty() || lookup.qualifier_found) {
+    report_unknown_column(context, path,
+                          qualifier.empty() ? visible_ranges(context, scope) : find_ranges(context, qualifier, scope));
+  } else {
+    report_unknown_qualifier(context, qualifier, scope);
+  }
+  return {};
+}
+
+Range* row_named_by(Context& context, const sql::Expr& base, Scope& scope) {
+  const auto* column = std::get_if<sql::ColumnRef>(&base.node);
+  if (column == nullptr || column->path.size() != 1) return nullptr;
+  const Vec<Range*> ranges = find_ranges(context, column->path, scope);
+  if (ranges.size() != 1) return nullptr;
+  const Lookup lookup = look_up(context, column->path, scope);
+  if (lookup.definite) return nullptr;
+  read_candidates(context, lookup, {.span = base.span, .certain = false});
+  return ranges.front();
+}
+
+Value field_access_value(Context& context, const sql::FieldAccess& access, Scope& scope, Span span) {
+  if (access.field && row_named_by(context, *access.base, scope) != nullptr) {
+    auto& path = context.make<Vec<sql::Name>>();
+    path = {std::get<sql::ColumnRef>(access.base->node).path.front(), access.field};
+    const Value value = column_ref_value(context, path, scope);
+    return {.type = value.type, .declared = value.declared};
+  }
+  const auto* call = std::get_if<sql::Call>(&access.base->node);
+  const Called called =
+      call != nullptr ? resolve_call(context, *call, scope, access.base->span) : Called(context.memory);
+  const Value base = call != nullptr ? called.value : resolve_expr(context, *access.base, scope);
+  if (!access.field) return {};
+  if (call != nullptr &&
+      std::ranges::count(result_fields(context, called, span).fields, access.field.text, &Field::name) != 0) {
+    return {};
+  }
+  // `(x).f` is f(x) unless x has a field f. A schema lists every function; without one, any name could be one.
+  const catalog::Catalog* catalog = context.setting.catalog;
+  const bool is_function =
+      sql::find_function(Dialect::Postgres, access.field.text) != nullptr ||
+      (catalog != nullptr && !catalog->find_functions({}, access.field.text, context.viewpoint()).empty());
+  if (is_function || base.type.kind != TypeKind::Any) {
+    call_by_name(context, {&access.field, 1}, scope, access.field.span.begin != 0 ? access.field.span : span);
+  } else if (catalog == nullptr && !context.policy.allows_function({}, access.field.text, false)) {
+    context.problem(ProblemKind::Unsupported, span,
+                    fmt::format("`.{}` could be a field or a function call", access.field.text),
+                    "give `schema`, which tells the two apart");
+  }
+  return {};
+}
+
+Value inserted_value(Context& context, sql::Path column, Scope& scope) {
+  for (const Scope* level = &scope; level != nullptr; level = level->outer) {
+    if (level->inserted == nullptr) continue;
+    const Lookup lookup = look_up_in(context, *level->inserted, column.back());
+    if (lookup.candidates.empty()) report_unknown_column(context, column, {&level->inserted, 1});
+    const Value value = read_candidates(context, lookup, {.span = span_of(column)});
+    // In a subquery the name may mean that query's column, and the value is then NULL.
+    if (level == &scope) return value;
+    break;
+  }
+  column_ref_value(context, column, scope);
+  return {};
+}
+
+void read_if_column(Context& context, const sql::Name& name, Scope& scope) {
+  if (!name) return;
+  auto& path = context.make<Vec<sql::Name>>();
+  path.push_back(name);
+  read_candidates(context, look_up(context, path, scope),
+                  {.span = name.span, .via = ColumnVia::QuotedString, .certain = false});
+}
+
+Vec<Range*> starred_ranges(Context& context, const sql::Star& star, Scope& scope, Span span) {
+  if (!star.qualifier.empty()) {
+    Vec<Range*> named = find_ranges(context, star.qualifier, scope);
+    if (named.empty() && !is_lenient(&scope)) report_unknown_qualifier(context, star.qualifier, scope);
+    return named;
+  }
+  Vec<Range*> all(context.memory);
+  std::ranges::copy_if(scope.ranges, std::back_inserter(all),
+                       [](const Range* range) { return !range->qualified_only; });
+  if (all.empty()) context.problem(ProblemKind::UnknownColumn, span, "`*` has no table to take its columns from");
+  return all;
+}
+
+void report_unknown_column(Context& context, sql::Path path, std::span<Range* const> ranges) {
+  std::vector<std::string_view> names;
+  std::vector<std::string_view> owners;
+  for (Range* range : ranges) {
+    for_each_leaf(*range, [&](const Range& leaf) {
+      const bool stored = leaf.table != nullptr;
+      const TableName* table = stored ? &context.reach.tables[leaf.table->use].table : nullptr;
+      owners.push_back(stored ? std::string_view(table->name) : leaf.name);
+      for (const Field& field : leaf.fields) {
+        if (!stored || context.policy.column_denial(*table, field.name) == nullptr) names.push_back(field.name);
+      }
+    });
+  }
+  const sql::Name& name = path.back();
+  context.spend(names.size() * 10, name.span);
+  Problem& problem = context.problem(ProblemKind::UnknownColumn, span_of(path),
+                                     owners.size() == 1 && !owners.front().empty()
+                                         ? fmt::format("`{}` has no column `{}`", owners.front(), name.text)
+                                         : fmt::format("no table here has a column `{}`", name.text));
+  if (const std::string_view closest = closest_word(name.text, names); !closest.empty()) {
+    problem.suggestion = path.size() > 1 ? fmt::format("{}.{}", spelling_of(path.first(path.size() - 1)), closest)
+                                         : std::string(closest);
+  }
+}
+
+void report_unknown_qualifier(Context& context, sql::Path qualifier, const Scope& scope) {
+  std::vector<std::string_view> names;
+  std::string help;
+  for (Range* range : visible_ranges(context, scope)) {
+    for_each_leaf(*range, [&](const Range& leaf) {
+      names.push_back(leaf.name);
+      if (leaf.table == nullptr || !leaf.aliased) return;
+      if (equal_ignoring_ascii_case(context.reach.tables[leaf.table->use].table.name, qualifier.back().text)) {
+        help = fmt::format("that table is called `{}` here", leaf.name);
+      }
+    });
+  }
+  context.spend(names.size() * 10, span_of(qualifier));
+  if (const std::string_view closest = closest_word(qualifier.back().text, names); help.empty() && !closest.empty()) {
+    help = fmt::format("did you mean `{}`?", closest);
+  }
+  context.problem(ProblemKind::UnknownTable, span_of(qualifier),
+                  fmt::format("no table or alias `{}` is in scope here", spelling_of(qualifier)), std::move(help));
+}
+
+}  // namespace guard::resolve

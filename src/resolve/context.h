@@ -1,0 +1,115 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <utility>
+
+#include "src/resolve/resolve.h"
+#include "src/resolve/scope.h"
+
+namespace guard::resolve {
+
+// Thrown past a limit. The statement is then refused.
+struct TooComplex {
+  Span span;
+  std::string reason;
+};
+
+// Where the resolver is: in the statement, or in something of the schema that the statement reaches.
+struct Position {
+  Route route = direct;
+  Span anchor;  // where the route leaves the statement
+  const catalog::Body* body = nullptr;
+  Deferred* deferring = nullptr;
+  bool in_aggregate = false;
+  bool in_cte = false;
+};
+
+// A Var that has to be fixed for one entry of Reach::scoped to hold.
+struct Obligation {
+  Var var = no_var;
+  ScopeFault otherwise = ScopeFault::Unfiltered;
+  ValueType column_type;
+};
+
+// The state of resolving one statement.
+class Context {
+ public:
+  Context(const Setting& setting, Memory memory);
+
+  Dialect dialect() const { return setting.dialect; }
+  bool postgres() const { return dialect() == Dialect::Postgres; }
+  bool sqlite() const { return dialect() == Dialect::Sqlite; }
+  bool mysql_family() const { return is_mysql_family(dialect()); }
+  const catalog::Viewpoint& viewpoint() const;
+
+  Origin origin(Span span) const { return {at.route == direct ? span : at.anchor, at.route}; }
+  Problem& problem(ProblemKind kind, Span span, std::string message, std::string help = {});
+  Effect& effect(EffectKind kind, Span span);
+  void spend(size_t steps, Span span);
+
+  // Never destroyed, so it must keep all that it owns in `memory`.
+  template <class T, class... Arguments>
+  T& make(Arguments&&... arguments) {
+    return *std::construct_at(std::pmr::polymorphic_allocator<T>(memory).allocate(1), memory,
+                              std::forward<Arguments>(arguments)...);
+  }
+
+  // What has been worked out for a view, routine or key of the schema, so that nothing is traced twice; null at first.
+  // It is kept apart for routes that the rules judge differently.
+  template <class T>
+  T*& memo(const void* object, int variant = 0) {
+    return std::get<T*>(memos_[{object, (variant << 8) | standing()}]);
+  }
+
+  const Setting& setting;
+  const PolicySet& policy;
+  Memory memory;
+  Reach reach;
+  Confinement graph;
+  std::vector<Obligation> obligations;  // one for each entry of reach.scoped
+  std::vector<Var> placeholder_vars;    // one for each entry of reach.placeholders
+  Position at;
+  // Only the result's columns are wanted, so views and routines are not entered.
+  bool shallow = false;
+  size_t row_multiplying_calls = 0;
+
+ private:
+  friend class Nesting;
+
+  int standing() const;
+
+  std::map<std::pair<const void*, int>, std::tuple<Shared*, Table*, const catalog::Function*>> memos_;
+  size_t steps_ = 0;
+  int depth_ = 0;
+};
+
+// Guards one level of recursion.
+class Nesting {
+ public:
+  Nesting(Context& context, Span span);
+  Nesting(const Nesting&) = delete;
+  Nesting& operator=(const Nesting&) = delete;
+  ~Nesting() { --context_.depth_; }
+
+ private:
+  Context& context_;
+};
+
+// Puts the position back when it ends.
+class Excursion {
+ public:
+  Excursion(Context& context, Span span) : context_(context), nesting_(context, span), saved_(context.at) {}
+  // Goes one hop further along the route, into `body` if there is one.
+  Excursion(Context& context, Span span, Step step, const catalog::Body* body = nullptr);
+  Excursion(const Excursion&) = delete;
+  Excursion& operator=(const Excursion&) = delete;
+  ~Excursion() { context_.at = saved_; }
+
+ private:
+  Context& context_;
+  Nesting nesting_;
+  Position saved_;
+};
+
+}  // namespace guard::resolve

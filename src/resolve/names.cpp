@@ -1,0 +1,341 @@
+#include "src/resolve/names.h"
+
+#include <algorithm>
+#include <array>
+
+#include "src/base/input_limits.h"
+#include "src/base/text.h"
+#include "src/resolve/tables.h"
+
+namespace guard::resolve {
+namespace {
+
+Match match_beyond_ascii(std::string_view a, std::string_view b) {
+  return !(is_ascii(a) && is_ascii(b)) && fold_name(a) == fold_name(b) ? Match::Maybe : Match::No;
+}
+
+// The field as an expression sees it now.
+Field current(Context& context, Field field) {
+  Value& value = field.value;
+  if (field.stored) value.var = var_of(context, *value.table, stored_name(field));
+  if (value.range != nullptr && value.range->padded) value.nullable = value.padded = true;
+  return field;
+}
+
+// ctid, rowid and the like, which a table has without declaring them.
+std::optional<Field> implicit_field(const Context& context, Range& range, std::string_view name) {
+  static constexpr std::array<std::string_view, 6> system_columns = {"ctid", "xmin", "xmax",
+                                                                     "cmin", "cmax", "tableoid"};
+  const catalog::Relation* relation = range.table != nullptr ? range.table->relation : nullptr;
+  if (relation == nullptr || relation->kind == catalog::RelationKind::View) return std::nullopt;
+  Field field{.name = name, .value = {.range = &range, .table = range.table}, .stored = true};
+  if (context.postgres()) return std::ranges::count(system_columns, name) != 0 ? std::optional(field) : std::nullopt;
+
+  const auto is = [&](std::string_view other) { return equal_ignoring_ascii_case(name, other); };
+  if (context.sqlite() ? !relation->has_rowid || !(is("rowid") || is("oid") || is("_rowid_")) : !is("_rowid")) {
+    return std::nullopt;
+  }
+  for (const catalog::Key& key : relation->keys) {
+    if (key.columns.size() != 1 || (context.sqlite() && !key.primary)) continue;
+    const catalog::Column* column = key.columns.front();
+    if (column->type.kind == TypeKind::Integer && (field.value.column == nullptr || key.primary)) {
+      field.value.column = column;
+    }
+  }
+  field.name = {};
+  if (field.value.column == nullptr) field.name = name;
+  return field;
+}
+
+class Collector {
+ public:
+  Collector(Context& context, Lookup& lookup, const sql::Name& name)
+      : context_(context), lookup_(lookup), name_(name) {}
+
+  void in_range(Range& range, bool sure) {
+    context_.spend(1 + range.fields.size(), name_.span);
+    bool found = false;
+    bool has_unnamed = false;
+    for (const Field& field : range.fields) {
+      has_unnamed = has_unnamed || field.name.empty();
+      // A column known only from a `scope` entry has the policy's spelling, which ignores case.
+      const bool from_policy = field.assumed && field.value.column == nullptr;
+      const Match match = match_column(from_policy ? Dialect::Sqlite : context_.dialect(), field.name, name_.text);
+      if (match == Match::No) continue;
+      add(field, sure && match == Match::Yes && !field.assumed);
+      found = found || match == Match::Yes;
+    }
+    if (found) return;
+    if (range.is_join() && !range.renamed) {
+      const size_t first = lookup_.candidates.size();
+      in_range(*range.left, sure && !range.merges_unknown);
+      in_range(*range.right, sure && !range.merges_unknown);
+      lookup_.unsettled = lookup_.unsettled || (range.merges_unknown && lookup_.candidates.size() > first + 1);
+    } else if (auto implicit = implicit_field(context_, range, name_.text)) {
+      add(*implicit, false);
+    } else if (range.open && range.table != nullptr && !range.positions_unknown) {
+      add({.name = name_.text, .value = {.range = &range, .table = range.table}, .stored = true}, false);
+    } else if (range.open || (has_unnamed && !context_.postgres())) {
+      add({.name = name_.text, .value = {.range = &range}}, false);
+    }
+  }
+
+  void in_outputs(const Shape& outputs) {
+    context_.spend(outputs.fields.size(), name_.span);
+    for (const Field& field : outputs.fields) {
+      if (match_column(context_.dialect(), field.name, name_.text) == Match::No) continue;
+      lookup_.alias_found = true;
+      // SQLite takes a column before an alias. MySQL's order depends on the clause, so both count.
+      if (context_.sqlite() && lookup_.definite) continue;
+      const bool repeats_column = std::ranges::any_of(lookup_.candidates, [&](const Lookup::Candidate& other) {
+        return other.field.value.range == field.value.range && field.value.range != nullptr &&
+               other.field.value.var == field.value.var && field.deferred == nullptr;
+      });
+      if (!repeats_column) add({.name = field.name, .deferred = field.deferred}, false);
+    }
+  }
+
+  Scope* level = nullptr;
+
+ private:
+  void add(const Field& field, bool definite) {
+    context_.spend(sizeof(Lookup::Candidate), name_.span);
+    lookup_.candidates.push_back({current(context_, field), definite, level});
+    lookup_.definite = lookup_.definite || definite;
+  }
+
+  Context& context_;
+  Lookup& lookup_;
+  const sql::Name& name_;
+};
+
+Match match_range(const Context& context, const Range& range, sql::Path qualifier) {
+  const Match by_name = match_table(context.dialect(), range.name, qualifier.back().text);
+  if (by_name == Match::No || qualifier.size() == 1) return by_name;
+  if (context.postgres() && (range.aliased || range.table == nullptr)) return Match::No;
+  if (range.table == nullptr) return Match::Maybe;
+  const std::string& schema = context.reach.tables[range.table->use].table.schema;
+  if (schema.empty()) return Match::Maybe;
+  return std::min(by_name, match_table(context.dialect(), schema, qualifier[qualifier.size() - 2].text));
+}
+
+template <class Visit>
+void for_each_named(Context& context, Range& range, sql::Path qualifier, const Visit& visit) {
+  context.spend(1, qualifier.front().span);
+  if (const Match match = match_range(context, range, qualifier); match != Match::No) visit(range, match);
+  // Only PostgreSQL hides the tables of a join behind its alias.
+  if (!range.is_join() || (range.aliased && context.postgres())) return;
+  if (range.using_alias != nullptr) for_each_named(context, *range.using_alias, qualifier, visit);
+  for_each_named(context, *range.left, qualifier, visit);
+  for_each_named(context, *range.right, qualifier, visit);
+}
+
+void note_free_name(Context& context, Vec<sql::Path>& names, sql::Path path) {
+  context.spend(names.size(), path.front().span);
+  const auto same = [&](sql::Path other) {
+    return std::ranges::equal(other, path, {}, &sql::Name::text, &sql::Name::text);
+  };
+  if (std::ranges::none_of(names, same)) names.push_back(path);
+}
+
+bool is_variable(const Context& context, std::string_view name) {
+  return context.at.body != nullptr &&
+         std::ranges::any_of(context.at.body->variables,
+                             [&](const std::string& variable) { return equal_ignoring_ascii_case(variable, name); });
+}
+
+bool expand_join(Context& context, Range& join, Vec<Field>& fields, Span span) {
+  const Nesting nesting(context, span);
+  if (join.fields.empty()) {
+    const size_t first = fields.size();
+    const bool left_complete = expand(context, *join.left, fields, span);
+    const bool right_complete = expand(context, *join.right, fields, span);
+    if (!join.merges_unknown) return left_complete && right_complete;
+    // Which side such a column comes from is not known, so it proves nothing.
+    for (Field& field : std::span(fields).subspan(first))
+      field.value = {.table = field.value.table, .column = field.value.column};
+    return false;
+  }
+  const bool swapped = context.mysql_family() && join.right_join;
+  Vec<Field> first(context.memory);
+  Vec<Field> second(context.memory);
+  const bool first_complete = expand(context, swapped ? *join.right : *join.left, first, span);
+  const bool second_complete = expand(context, swapped ? *join.left : *join.right, second, span);
+  context.spend((first.size() + second.size()) * join.fields.size(), span);
+  const auto merged = [&](const Field& field) -> const Field* {
+    const auto found = std::ranges::find_if(join.fields, [&](const Field& each) {
+      return match_column(context.dialect(), each.name, field.name) == Match::Yes;
+    });
+    return found == join.fields.end() ? nullptr : &*found;
+  };
+  // Merged columns come first: in USING's order in PostgreSQL, in the first table's in MySQL. SQLite leaves them be.
+  if (context.postgres() || !first_complete) {
+    for (const Field& field : join.fields) fields.push_back(current(context, field));
+  } else if (context.mysql_family()) {
+    for (const Field& field : first) {
+      if (const Field* common = merged(field)) fields.push_back(current(context, *common));
+    }
+  }
+  for (const Field& field : first) {
+    const Field* common = merged(field);
+    if (common == nullptr) fields.push_back(field);
+    if (common != nullptr && context.sqlite() && first_complete) fields.push_back(current(context, *common));
+  }
+  std::ranges::copy_if(second, std::back_inserter(fields), [&](const Field& field) { return !merged(field); });
+  return first_complete && second_complete;
+}
+
+}  // namespace
+
+Match match_column(Dialect dialect, std::string_view a, std::string_view b) {
+  if (dialect == Dialect::Postgres) return a == b ? Match::Yes : Match::No;
+  if (equal_ignoring_ascii_case(a, b)) return Match::Yes;
+  return dialect == Dialect::Sqlite ? Match::No : match_beyond_ascii(a, b);
+}
+
+Match match_table(Dialect dialect, std::string_view a, std::string_view b) {
+  const Match match = match_column(dialect, a, b);
+  // MySQL's lower_case_table_names decides.
+  return is_mysql_family(dialect) && a != b ? std::min(match, Match::Maybe) : match;
+}
+
+Lookup look_up(Context& context, sql::Path path, Scope& scope) {
+  Lookup lookup(context.memory);
+  Collector collect(context, lookup, path.back());
+  const sql::Path qualifier = path.first(path.size() - 1);
+  // Only PostgreSQL stops at the first table of that name. The others look on if it lacks the column.
+  for (Scope* level = &scope; level != nullptr; level = level->outer) {
+    collect.level = level;
+    const size_t inner_count = lookup.candidates.size();
+    bool settled = false;
+    for (Range* range : level->ranges) {
+      if (qualifier.empty()) {
+        if (!range->qualified_only) collect.in_range(*range, !level->blurred);
+        continue;
+      }
+      for_each_named(context, *range, qualifier, [&](Range& named, Match match) {
+        lookup.qualifier_found = true;
+        collect.in_range(named, match == Match::Yes && !level->blurred);
+        settled = settled || (context.postgres() && match == Match::Yes);
+      });
+    }
+    // Beside a definite match, any other table with that column would make the engine refuse the name.
+    if (lookup.definite) {
+      const auto own = std::ranges::subrange(lookup.candidates.begin() + static_cast<ptrdiff_t>(inner_count),
+                                             lookup.candidates.end());
+      lookup.candidates.erase(
+          std::ranges::remove_if(own, [](const Lookup::Candidate& each) { return !each.definite; }).begin(), own.end());
+    }
+    lookup.unsettled = lookup.unsettled || (level->hides_values && lookup.candidates.size() > inner_count);
+    if (qualifier.empty() && level->outputs != nullptr) collect.in_outputs(*level->outputs);
+    if (lookup.definite || settled) break;
+    lookup.lenient = lookup.lenient || level->lenient;
+    if (level->free_names != nullptr) {
+      note_free_name(context, *level->free_names, path);
+      lookup.unsettled = lookup.unsettled || (lookup.candidates.empty() && !level->anchors_names);
+    }
+  }
+  if (qualifier.empty() && is_variable(context, path.back().text)) lookup.unsettled = true;
+  return lookup;
+}
+
+Lookup look_up_in(Context& context, Range& range, const sql::Name& name) {
+  Lookup lookup(context.memory);
+  Collector(context, lookup, name).in_range(range, true);
+  return lookup;
+}
+
+Value read_candidates(Context& context, const Lookup& lookup, Touch touch) {
+  const auto& candidates = lookup.candidates;
+  if (candidates.empty()) return {};
+  touch.certain = touch.certain && candidates.size() == 1;
+  for (const Lookup::Candidate& candidate : candidates) {
+    read_field(context, candidate.field, touch);
+    // An aggregate over an outer query's column belongs to that query.
+    if (context.at.in_aggregate && candidate.level != nullptr) candidate.level->block->aggregates = true;
+  }
+  if (lookup.unsettled) return {};
+  if (candidates.size() == 1) return candidates.front().field.value;
+
+  // Of several, one is the answer only if it is known to exist and nothing nearer or as near competes with it.
+  const Lookup::Candidate* known = nullptr;
+  for (const Lookup::Candidate& candidate : candidates) {
+    if (candidate.level != candidates.front().level) break;
+    const Field& field = candidate.field;
+    if (field.value.range == nullptr) return {};
+    if (!candidate.definite && !field.assumed) continue;
+    if (known != nullptr) return {};
+    known = &candidate;
+  }
+  return known == nullptr || (known->level != nullptr && known->level->blurred) ? Value{} : known->field.value;
+}
+
+void read_free_names(Context& context, std::span<const sql::Path> names, Scope* scope) {
+  if (scope == nullptr) return;
+  // Looking a name up may add to the list that it came from.
+  for (const sql::Path path : Vec<sql::Path>(names.begin(), names.end(), context.memory)) {
+    read_candidates(context, look_up(context, path, *scope), {.span = span_of(path), .certain = false});
+  }
+}
+
+Vec<Range*> find_ranges(Context& context, sql::Path qualifier, Scope& scope) {
+  Vec<Range*> found(context.memory);
+  bool definite = false;
+  for (Scope* level = &scope; level != nullptr && !definite; level = level->outer) {
+    for (Range* range : level->ranges) {
+      for_each_named(context, *range, qualifier, [&](Range& named, Match match) {
+        found.push_back(&named);
+        definite = definite || match == Match::Yes;
+        if (context.at.in_aggregate) level->block->aggregates = true;
+      });
+    }
+  }
+  return found;
+}
+
+bool expand(Context& context, Range& range, Vec<Field>& fields, Span span) {
+  if (range.is_join() && !range.renamed) return expand_join(context, range, fields, span);
+  context.spend(range.fields.size() * sizeof(Field) / 4, span);
+  for (const Field& field : range.fields) {
+    if (!field.hidden) fields.push_back(current(context, field));
+  }
+  if (fields.size() > limits::result_columns) throw TooComplex{context.origin(span).span, "has too many columns"};
+  return !range.open;
+}
+
+void read_unlisted(Context& context, Range& range, Touch touch) {
+  for_each_leaf(range, [&](Range& leaf) {
+    if (leaf.open && leaf.table != nullptr)
+      read_field(context, {.value = {.table = leaf.table}, .stored = true}, touch);
+  });
+}
+
+void read_whole_row(Context& context, Range& range, Touch touch) {
+  Vec<Field> fields(context.memory);
+  expand(context, range, fields, touch.span);
+  for (const Field& field : fields) read_field(context, field, touch);
+  read_unlisted(context, range, touch);
+}
+
+bool contains(Context& context, std::span<Range* const> ranges, const Range* leaf) {
+  bool found = false;
+  for (Range* range : ranges)
+    for_each_leaf(*range, [&](const Range& each) {
+      context.spend(1, {});
+      found = found || &each == leaf;
+    });
+  return found;
+}
+
+Span span_of(sql::Path path) {
+  const Span first = path.front().span;
+  return path.back().span.empty() ? Span{first.begin, first.begin} : Span{first.begin, path.back().span.end};
+}
+
+std::string spelling_of(sql::Path path) {
+  std::string spelling;
+  for (const sql::Name& part : path) spelling.append(spelling.empty() ? "" : ".").append(part.text);
+  return spelling;
+}
+
+}  // namespace guard::resolve

@@ -1,0 +1,64 @@
+#pragma once
+
+// Finds what a name stands for. Without a schema the answer is often "any of these", and all of them count.
+
+#include "src/resolve/context.h"
+
+namespace guard::resolve {
+
+// Maybe: it depends on the server's settings, or on how it folds letters beyond ASCII.
+enum class Match : uint8_t { No, Maybe, Yes };
+
+Match match_column(Dialect dialect, std::string_view a, std::string_view b);
+Match match_table(Dialect dialect, std::string_view a, std::string_view b);
+
+struct Lookup {
+  struct Candidate {
+    Field field;
+    bool definite = false;
+    Scope* level = nullptr;
+  };
+
+  explicit Lookup(Memory memory) : candidates(memory) {}
+
+  Vec<Candidate> candidates;  // innermost first
+  bool definite = false;
+  bool qualifier_found = false;
+  bool alias_found = false;
+  bool lenient = false;
+  // It may mean something beside the candidates: a routine's variable, a merged column, a name where its CTE is used.
+  bool unsettled = false;
+};
+
+Lookup look_up(Context& context, sql::Path path, Scope& scope);
+Lookup look_up_in(Context& context, Range& range, const sql::Name& name);
+
+// Records the read of every candidate, and gives what is known of the value.
+Value read_candidates(Context& context, const Lookup& lookup, Touch touch);
+
+// Reads whatever these names could also mean in `scope`.
+void read_free_names(Context& context, std::span<const sql::Path> names, Scope* scope);
+
+// The innermost FROM items that a qualifier could name.
+Vec<Range*> find_ranges(Context& context, sql::Path qualifier, Scope& scope);
+
+// The columns that `*` gives, in order. False if there are more that are not known.
+bool expand(Context& context, Range& range, Vec<Field>& fields, Span span);
+
+// Reads the columns that expand() cannot list.
+void read_unlisted(Context& context, Range& range, Touch touch);
+void read_whole_row(Context& context, Range& range, Touch touch);
+
+bool contains(Context& context, std::span<Range* const> ranges, const Range* leaf);
+
+template <class Visit>
+void for_each_leaf(Range& range, const Visit& visit) {
+  if (!range.is_join()) return visit(range);
+  for_each_leaf(*range.left, visit);
+  for_each_leaf(*range.right, visit);
+}
+
+Span span_of(sql::Path path);
+std::string spelling_of(sql::Path path);
+
+}  // namespace guard::resolve

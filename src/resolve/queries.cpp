@@ -1,0 +1,360 @@
+#include "src/resolve/queries.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+
+#include "src/base/input_limits.h"
+#include "src/base/overloaded.h"
+#include "src/resolve/columns.h"
+#include "src/resolve/ctes.h"
+#include "src/resolve/expressions.h"
+#include "src/resolve/from.h"
+#include "src/resolve/names.h"
+#include "src/resolve/tables.h"
+#include "src/resolve/typing.h"
+#include "src/resolve/writes.h"
+
+namespace guard::resolve {
+namespace {
+
+void add_field(Context& context, Shape& shape, const Field& field, Span span) {
+  if (shape.fields.size() == limits::result_columns)
+    throw TooComplex{context.origin(span).span, "has too many columns"};
+  shape.fields.push_back(field);
+  shape.spans.push_back(span);
+}
+
+// Runs `read`, and gives the reads that it put off, if it was to put them off.
+template <class Read>
+Deferred* perhaps_deferring(Context& context, bool defer, Span span, const Read& read) {
+  if (!defer) {
+    read();
+    return nullptr;
+  }
+  Deferred& deferred = context.make<Deferred>();
+  const size_t multiplying = context.row_multiplying_calls;
+  Deferred* const outer = std::exchange(context.at.deferring, &deferred);
+  read();
+  context.at.deferring = outer;
+  // A set-returning function shows in the number of rows, whether its column is used or not.
+  if (context.row_multiplying_calls != multiplying) read_field(context, {.deferred = &deferred}, {span});
+  return &deferred;
+}
+
+void expand_star(Context& context, std::span<Range* const> ranges, Shape& shape, bool defer, Span span) {
+  for (Range* range : ranges) {
+    Vec<Field> fields(context.memory);
+    if (!expand(context, *range, fields, span)) shape.open = true;
+    read_unlisted(context, *range, {span, ColumnVia::Star});
+    for (const Field& field : fields) {
+      Deferred* deferred =
+          perhaps_deferring(context, defer, span, [&] { read_field(context, field, {span, ColumnVia::Star}); });
+      add_field(context, shape,
+                {.name = field.name, .value = field.value, .deferred = deferred, .assumed = field.assumed}, span);
+    }
+  }
+}
+
+std::string_view output_name(const Context& context, const sql::Output& output, const Value& value) {
+  if (output.alias) return output.alias.text;
+  const auto* column = std::get_if<sql::ColumnRef>(&output.value->node);
+  if (column == nullptr) return output.implied_name;
+  const std::string_view written = column->path.back().text;
+  // SQLite names it as the table does.
+  const bool as_declared =
+      context.sqlite() && value.column != nullptr && value.range != nullptr && value.range->table != nullptr;
+  return as_declared && (context.at.body != nullptr ||
+                         match_column(Dialect::Sqlite, written, value.column->name) == Match::Yes)
+             ? std::string_view(value.column->name)
+             : written;
+}
+
+void use_outputs(Context& context, const Shape& shape, Span span) {
+  for (const Field& field : shape.fields) read_field(context, field, {span});
+}
+
+// In ORDER BY and the like, a number or a bare name may stand for an output. Gives whether it surely does.
+bool use_named_output(Context& context, const sql::Expr& item, const Shape& shape, bool by_name) {
+  const auto* literal = std::get_if<sql::Literal>(&item.node);
+  if (literal != nullptr && literal->kind == sql::LiteralKind::Integer) {
+    size_t position = 0;
+    std::from_chars(literal->text.data(), literal->text.data() + literal->text.size(), position);
+    if (shape.open || position == 0 || position > shape.fields.size()) {
+      use_outputs(context, shape, item.span);
+    } else {
+      read_field(context, shape.fields[position - 1], {item.span});
+    }
+    return true;
+  }
+  const auto* column = std::get_if<sql::ColumnRef>(&item.node);
+  if (column == nullptr) {
+    // SQLite finds a position under COLLATE and signs too.
+    const auto* operation = std::get_if<sql::Operation>(&item.node);
+    if (operation != nullptr && operation->operands.size() == 1 && operation->op != sql::Operator::Test) {
+      const Nesting nesting(context, item.span);
+      use_named_output(context, *operation->operands.front(), shape, false);
+    }
+    return false;
+  }
+  bool found = false;
+  context.spend(shape.fields.size(), item.span);
+  for (const Field& field : shape.fields) {
+    if (!by_name || column->path.size() != 1 || field.assumed) continue;
+    if (match_column(context.dialect(), field.name, column->path.front().text) != Match::Yes) continue;
+    read_field(context, field, {item.span});
+    found = true;
+  }
+  return found;
+}
+
+void resolve_sort_keys(Context& context, sql::Exprs keys, Scope& scope, const Shape* outputs) {
+  for (const sql::Expr* key : keys) {
+    if (outputs == nullptr || !use_named_output(context, *key, *outputs, true)) resolve_expr(context, *key, scope);
+  }
+}
+
+// Unlike ORDER BY, GROUP BY takes a column of FROM before an output of the same name.
+void resolve_group_keys(Context& context, sql::Exprs keys, Scope& scope, const Shape& outputs) {
+  for (const sql::Expr* key : keys) {
+    const auto* set = std::get_if<sql::Operation>(&key->node);
+    const auto* column = std::get_if<sql::ColumnRef>(&key->node);
+    if (set != nullptr && set->op == sql::Operator::Row) {
+      const Nesting nesting(context, key->span);
+      resolve_group_keys(context, set->operands, scope, outputs);
+    } else if (context.postgres() && column != nullptr && use_named_output(context, *key, outputs, true)) {
+      Scope own(context.memory, nullptr);
+      own.ranges = scope.ranges;
+      read_candidates(context, look_up(context, column->path, own), {.span = span_of(column->path), .certain = false});
+    } else if (!use_named_output(context, *key, outputs, false)) {
+      resolve_expr(context, *key, scope);
+    }
+  }
+}
+
+void apply_locks(Context& context, const sql::Query& query, const Shape& shape) {
+  for (const sql::RowLock& lock : query.locks) {
+    context.effect(EffectKind::RowLock, lock.span);
+    for (Scope* block : shape.blocks) {
+      if (lock.tables.empty()) {
+        for (Range* range : block->ranges) lock_range(context, *range, lock);
+      }
+      for (const sql::Path name : lock.tables) {
+        const Vec<Range*> named = find_ranges(context, name, *block);
+        if (named.empty()) report_unknown_qualifier(context, name, *block);
+        for (Range* range : named) lock_range(context, *range, lock);
+      }
+    }
+  }
+}
+
+Shape& resolve_select(Context& context, const sql::Query& query, const sql::Select& select, Scope* outer,
+                      Demand demand) {
+  Scope& block = context.make<Scope>(outer);
+  Shape& shape = context.make<Shape>();
+  shape.blocks.push_back(&block);
+  resolve_from(context, select.from, block);
+  // MySQL's select list may name its earlier aliases, in subqueries.
+  if (context.mysql_family()) block.outputs = &shape;
+  resolve_outputs(context, select.outputs, block, shape, demand.defer && !select.distinct);
+
+  block.outputs = context.sqlite() ? &shape : nullptr;
+  resolve_postponed(context, block);
+  resolve_filter(context, select.where, block, block.ranges);
+  if (!context.postgres()) block.outputs = &shape;
+  resolve_group_keys(context, select.group_by, block, shape);
+  resolve_if_any(context, select.having, block);
+  resolve_all(context, select.windows, block);
+  resolve_sort_keys(context, select.distinct_on, block, &shape);
+  resolve_order_and_limit(context, query, block, &shape);
+
+  const bool grouped = !select.group_by.empty() || select.grouping_sets;
+  // A bare column beside an aggregate of no rows is NULL, and so is one left out of a grouping set.
+  if (select.grouping_sets || (block.aggregates && !grouped && !context.postgres())) {
+    for (Field& field : shape.fields) {
+      if (!field.value.never_null) field.value.nullable = field.value.padded = true;
+    }
+  }
+  const bool row_by_row = !grouped && !block.aggregates && select.having == nullptr && select.distinct_on.empty();
+  seal(context, shape,
+       demand.filterable && row_by_row ? std::span<Range* const>(block.ranges) : std::span<Range* const>());
+  return shape;
+}
+
+// The value of a column that comes from `a` in some rows and from `b` in others.
+Value mingle(Context& context, const Value& a, const Value& b, bool filterable) {
+  Value value = either(context.dialect(), a, b);
+  value.padded = a.padded || b.padded;
+  value.var = context.graph.add();
+  const Var both = context.graph.add_gate();
+  context.graph.imply(a.var, both);
+  context.graph.imply(b.var, both);
+  context.graph.imply(both, value.var);
+  if (filterable) {
+    context.graph.imply(value.var, a.var);
+    context.graph.imply(value.var, b.var);
+  }
+  return value;
+}
+
+// The clauses of a query that has no FROM of its own see only its result.
+void resolve_trailing_clauses(Context& context, const sql::Query& query, const Shape& shape, Scope* outer) {
+  if (query.order_by.empty() && query.limit == nullptr && query.offset == nullptr) return;
+  Scope& scope = context.make<Scope>(outer);
+  Range& result = range_of(context, shape, nullptr);
+  scope.ranges.push_back(&result);
+  if (!context.postgres()) {
+    // SQLite matches a sort key against the outputs of every arm, and MySQL may merge it into a lone SELECT.
+    scope.blurred = true;
+    for (const Scope* block : shape.blocks) {
+      if (context.sqlite() || shape.blocks.size() == 1)
+        scope.ranges.insert(scope.ranges.end(), block->ranges.begin(), block->ranges.end());
+    }
+    scope.lenient = context.sqlite();
+    if (!query.order_by.empty()) use_outputs(context, shape, query.span);
+  }
+  resolve_order_and_limit(context, query, scope, &shape);
+}
+
+Shape& resolve_values(Context& context, const sql::Values& values, Scope* outer, Span span) {
+  Scope& scope = context.make<Scope>(outer);
+  Shape& shape = context.make<Shape>();
+  for (const sql::Exprs& row : values.rows) {
+    const Vec<Value> items = resolve_each(context, row, scope);
+    for (size_t i = 0; i < items.size(); ++i) {
+      shape.open = shape.open || spreads(*row[i]);
+      if (&row == &values.rows.front()) {
+        auto& name = context.make<std::pmr::string>();
+        if (context.dialect() != Dialect::Mariadb)
+          name = context.mysql_family() ? fmt::format("column_{}", i) : fmt::format("column{}", i + 1);
+        add_field(context, shape, {name, items[i]}, row[i]->span);
+      } else if (i < shape.fields.size()) {
+        shape.fields[i].value = mingle(context, shape.fields[i].value, items[i], false);
+      }
+    }
+    if (row.size() != values.rows.front().size() && !shape.open) {
+      context.problem(ProblemKind::Syntax, row.empty() ? span : row.front()->span,
+                      "the rows of VALUES differ in length");
+    }
+  }
+  if (shape.open) {
+    shape.fields.clear();
+    shape.spans.clear();
+  }
+  seal(context, shape, {});
+  return shape;
+}
+
+Shape& resolve_set_operation(Context& context, const sql::SetOperation& operation, Scope* outer, Demand demand,
+                             Span span) {
+  // Every column takes part in finding duplicates.
+  demand.defer = demand.defer && operation.op == sql::SetOperator::UnionAll;
+  Shape& left = resolve_query(context, *operation.left, outer, demand);
+  if (demand.defining != nullptr && demand.defining->anchor == nullptr) {
+    Shape& anchor = context.make<Shape>();
+    anchor = left;
+    demand.defining->anchor = &anchor;
+  }
+  demand.defining = nullptr;
+  const Shape& right = resolve_query(context, *operation.right, outer, demand);
+  context.spend(left.fields.size() * sizeof(Field) / 4, span);
+  const bool aligned = !left.open && !right.open && left.fields.size() == right.fields.size();
+  if (!aligned) use_outputs(context, right, span);
+  if (!aligned && !left.open && !right.open) {
+    context.problem(ProblemKind::Syntax, operation.right->span,
+                    fmt::format("this query has {} columns, but the one before it has {}", right.fields.size(),
+                                left.fields.size()));
+  }
+  for (size_t i = 0; i < left.fields.size(); ++i) {
+    Field& field = left.fields[i];
+    field.value = aligned ? mingle(context, field.value, right.fields[i].value, demand.filterable) : Value{};
+    if (!aligned || !demand.defer) continue;
+    field.deferred = perhaps_deferring(context, true, span, [&] {
+      read_field(context, field, {span});
+      read_field(context, right.fields[i], {span});
+    });
+  }
+  left.blocks.insert(left.blocks.end(), right.blocks.begin(), right.blocks.end());
+  return left;
+}
+
+}  // namespace
+
+Shape& resolve_query(Context& context, const sql::Query& query, Scope* outer, Demand demand) {
+  const Nesting nesting(context, query.span);
+  outer = resolve_ctes(context, query, outer);
+  demand.filterable = demand.filterable && query.limit == nullptr && query.offset == nullptr && query.locks.empty();
+  const auto with_trailing_clauses = [&](Shape& shape) -> Shape& {
+    resolve_trailing_clauses(context, query, shape, outer);
+    return shape;
+  };
+  Shape& shape = std::visit(
+      Overloaded{
+          [&](const sql::Select& body) -> Shape& { return resolve_select(context, query, body, outer, demand); },
+          [&](const sql::Values& body) -> Shape& {
+            return with_trailing_clauses(resolve_values(context, body, outer, query.span));
+          },
+          [&](const sql::SetOperation& body) -> Shape& {
+            return with_trailing_clauses(resolve_set_operation(context, body, outer, demand, query.span));
+          },
+          [&](const sql::Nested& body) -> Shape& {
+            return with_trailing_clauses(resolve_query(context, *body.query, outer, demand));
+          },
+          [&](const sql::Insert& body) -> Shape& { return resolve_insert(context, query, body, outer); },
+          [&](const sql::Update& body) -> Shape& { return resolve_update(context, query, body, outer); },
+          [&](const sql::Delete& body) -> Shape& { return resolve_delete(context, query, body, outer); },
+          [&](const sql::Merge& body) -> Shape& { return resolve_merge(context, query, body, outer); },
+      },
+      query.body);
+  apply_locks(context, query, shape);
+  if (query.into) context.effect(EffectKind::Into, *query.into);
+  return shape;
+}
+
+void resolve_outputs(Context& context, sql::List<sql::Output> outputs, Scope& scope, Shape& shape, bool defer) {
+  shape.fields.reserve(outputs.size());
+  shape.spans.reserve(outputs.size());
+  for (const sql::Output& output : outputs) {
+    const sql::Expr& expr = *output.value;
+    if (const auto* star = std::get_if<sql::Star>(&expr.node)) {
+      const Vec<Range*> ranges = starred_ranges(context, *star, scope, expr.span);
+      // Of several tables that one qualifier may name, the engine takes some.
+      shape.open = shape.open || (!star->qualifier.empty() && ranges.size() != 1);
+      expand_star(context, ranges, shape, defer, expr.span);
+      if (ranges.size() > 1 && !star->qualifier.empty()) {
+        for (Field& field : shape.fields) field.value = {};
+      }
+    } else if (spreads(expr)) {
+      Range* row = row_named_by(context, *std::get<sql::FieldAccess>(expr.node).base, scope);
+      if (row != nullptr) expand_star(context, {&row, 1}, shape, defer, expr.span);
+      if (row == nullptr) resolve_expr(context, expr, scope);
+      shape.open = shape.open || row == nullptr;
+    } else {
+      Value value;
+      Deferred* deferred =
+          perhaps_deferring(context, defer, expr.span, [&] { value = resolve_expr(context, expr, scope); });
+      add_field(context, shape, {output_name(context, output, value), value, deferred},
+                output.alias && !output.alias.span.empty() ? output.alias.span : expr.span);
+    }
+  }
+}
+
+void resolve_order_and_limit(Context& context, const sql::Query& query, Scope& scope, const Shape* outputs) {
+  resolve_sort_keys(context, query.order_by, scope, outputs);
+  if (query.limit != nullptr)
+    expect(context, resolve_expr(context, *query.limit, scope), {TypeKind::Integer}, PlaceholderRole::Limit);
+  if (query.offset != nullptr)
+    expect(context, resolve_expr(context, *query.offset, scope), {TypeKind::Integer}, PlaceholderRole::Offset);
+}
+
+void seal(Context& context, Shape& shape, std::span<Range* const> filtered) {
+  if (!context.graph.enabled()) return;
+  for (Field& field : shape.fields) {
+    const Var inner = std::exchange(field.value.var, context.graph.add());
+    context.graph.imply(inner, field.value.var);
+    if (inner != no_var && contains(context, filtered, field.value.range)) context.graph.imply(field.value.var, inner);
+  }
+}
+
+}  // namespace guard::resolve

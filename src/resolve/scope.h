@@ -1,0 +1,182 @@
+#pragma once
+
+// What names can stand for while a statement is resolved. The Context owns all of it.
+
+#include <map>
+#include <memory_resource>
+#include <string>
+#include <vector>
+
+#include "src/catalog/catalog.h"
+#include "src/model/reach.h"
+#include "src/resolve/confinement.h"
+
+namespace guard::resolve {
+
+template <class T>
+using Vec = std::pmr::vector<T>;
+using Memory = std::pmr::memory_resource*;
+
+struct Deferred;
+struct Range;
+struct Scope;
+struct Table;
+
+// PostgreSQL's sum() gives an integer for the narrow ones and a decimal for bigint.
+enum class IntegerWidth : uint8_t { Unknown, Narrow, Wide };
+
+// What is known of an expression's value.
+struct Value {
+  ValueType type;      // certain
+  ValueType declared;  // intended, though SQLite may not enforce it
+  IntegerWidth width = IntegerWidth::Unknown;
+  bool nullable = true;
+  bool never_null = false;  // whatever its inputs are, as count() is
+  bool adaptable = false;   // NULL, or a PostgreSQL string literal: it takes the type of its neighbours
+  bool padded = false;      // may be NULL although `var` is fixed
+  Var var = no_var;
+  int32_t placeholder = -1;  // its index in Reach::placeholders, if it is one
+
+  // If it is just a column: the FROM item that it comes from, and the stored column behind it.
+  Range* range = nullptr;
+  Table* table = nullptr;
+  const catalog::Column* column = nullptr;
+};
+
+struct Field {
+  std::string_view name;  // empty where only the engine knows it
+  Value value;
+  Deferred* deferred = nullptr;
+  bool stored = false;   // reading it reads value.table; a computed field's reads are recorded already
+  bool hidden = false;   // from `*`
+  bool assumed = false;  // it very likely exists, but the schema does not vouch for it
+};
+
+// How a name came to touch a column.
+struct Touch {
+  Span span;
+  ColumnVia via = ColumnVia::Name;
+  bool certain = true;
+};
+
+// The reads behind one column of a view. They count only if that column is used.
+struct Deferred {
+  struct Read {
+    Field field;
+    Touch touch;
+    Route route = direct;
+  };
+
+  explicit Deferred(Memory memory) : reads(memory) {}
+
+  Vec<Read> reads;
+  bool used = false;
+};
+
+// The result of a query.
+struct Shape {
+  explicit Shape(Memory memory) : fields(memory), spans(memory), blocks(memory) {}
+
+  Vec<Field> fields;
+  Vec<Span> spans;     // one for each field
+  bool open = false;   // there are more columns, at unknown positions
+  Vec<Scope*> blocks;  // the SELECTs that its rows come from
+};
+
+// A CTE or view: resolved once, however often it is named.
+struct Shared {
+  explicit Shared(Memory memory) : gates(memory) {}
+
+  const Shape* shape = nullptr;
+  Vec<Var> gates;  // one for each field: a filter reaches inside only if every reference has it
+};
+
+// The Vars of one set of rows, by column name.
+using Rows = std::pmr::map<std::pmr::string, Var, std::less<>>;
+
+// One use of a table or view.
+struct Table {
+  explicit Table(Memory memory) : kin(memory), traced(memory), gates(memory) {}
+
+  uint32_t use = 0;  // in Reach::tables
+  const catalog::Relation* relation = nullptr;
+  Rows* rows = nullptr;
+  Shared* view = nullptr;
+  Table* content = nullptr;
+  Vec<Table*> kin;  // the parents and partitions that hold the same rows
+  Vec<const catalog::Column*> traced;
+  std::pmr::map<const catalog::Column*, Var> gates;  // for rows that a trigger or cascade gets from several writes
+  uint8_t ops = 0;                                   // a bit for each TableOp recorded
+  bool trigger_row = false;
+};
+
+// One FROM item. A join has both sides, and only its merged columns as fields, until an alias list renames them all.
+struct Range {
+  explicit Range(Memory memory) : fields(memory) {}
+
+  std::string_view name;
+  Vec<Field> fields;
+  Table* table = nullptr;
+  const Shape* subquery = nullptr;
+  Range* left = nullptr;
+  Range* right = nullptr;
+  Range* using_alias = nullptr;
+
+  bool aliased = false;
+  bool open = false;            // it may have other columns
+  bool qualified_only = false;  // `excluded`, NEW and OLD
+  bool padded = false;          // on the nullable side of an outer join
+  bool renamed = false;
+  bool positions_unknown = false;  // renamed while open, so that its other names prove nothing
+  bool from_function = false;
+  bool right_join = false;
+  bool merges_unknown = false;  // a NATURAL join of columns that are not all known
+
+  bool is_join() const { return left != nullptr; }
+};
+
+// An ON condition or a table function's argument. SQLite resolves them as it does WHERE: against the whole FROM clause
+// and the outputs' aliases.
+struct Postponed {
+  const sql::Expr* expr = nullptr;
+  std::span<Range* const> filtered;
+  bool condition = true;
+};
+
+struct Cte {
+  enum class State : uint8_t { Waiting, Resolving, Resolved };
+
+  explicit Cte(Memory memory) : shared(memory), free_names(memory) {}
+
+  const sql::Cte* definition = nullptr;
+  Scope* scope = nullptr;  // in which its body is resolved
+  State state = State::Waiting;
+  Shared shared;
+  const Shape* anchor = nullptr;  // its first arm, which a recursive reference takes its columns from
+  bool recursive = false;
+  Vec<sql::Path> free_names;
+};
+
+// One level of names. Levels chain outward.
+struct Scope {
+  Scope(Memory memory, Scope* outer_scope) : outer(outer_scope), ranges(memory), postponed(memory) {}
+
+  Scope* outer;
+  Scope* block = this;  // the SELECT or write that it belongs to
+  Vec<Range*> ranges;
+  Vec<Postponed> postponed;
+  std::span<Cte* const> ctes;
+  std::span<Range* const> transition_tables;
+  const Shape* outputs = nullptr;        // aliases that a name may also mean
+  Vec<sql::Path>* free_names = nullptr;  // collects the names that look beyond this level
+  Range* inserted = nullptr;             // the row that MySQL's VALUES(column) reads
+  bool anchors_names = false;            // its free names bind here, and are collected only as a precaution
+  bool lenient = false;                  // a name that nothing matches is a variable, not a fault
+  bool hides_values = false;             // its columns are still being set, so nothing is known of them
+  bool blurred = false;                  // the engine may not see all of `ranges`, so no match is certain
+
+  bool referenced = false;
+  bool aggregates = false;  // an output row may depend on other rows than its own
+};
+
+}  // namespace guard::resolve
