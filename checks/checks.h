@@ -21,6 +21,8 @@ struct Subject {
   const SqlGrant* grant = nullptr;
 };
 
+class Findings;
+
 // The one source of `guardc explain`, the rules' man page and SARIF help.
 struct Rule {
   std::string_view name;
@@ -30,7 +32,7 @@ struct Rule {
   std::string_view example;  // a few lines that it reports
   std::string_view fix;      // plain paragraphs
   // Null for a rule that is reported where its input is read.
-  void (*check)(const Subject&, Diagnostics&) = nullptr;
+  void (*check)(const Subject&, Findings&) = nullptr;
 };
 
 // Sorted by name.

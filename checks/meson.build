@@ -1,1 +1,29 @@
-checks_dep = declare_dependency(dependencies: [sql_dep, model_dep])
+checks_lib = static_library(
+  'checks',
+  files(
+    'denied_column.cpp',
+    'denied_function.cpp',
+    'denied_table.cpp',
+    'duplicate_column.cpp',
+    'findings.cpp',
+    'multiple_statements.cpp',
+    'param_type.cpp',
+    'placeholder_mismatch.cpp',
+    'read_only_table.cpp',
+    'registry.cpp',
+    'select_into.cpp',
+    'sql_syntax.cpp',
+    'statement_kind.cpp',
+    'system_catalog.cpp',
+    'tool_rules.cpp',
+    'unbounded_write.cpp',
+    'unknown_column.cpp',
+    'unknown_table.cpp',
+    'unmatched_policy_entry.cpp',
+    'unscoped_table.cpp',
+    'unsupported_construct.cpp',
+    'verb_mismatch.cpp',
+  ),
+  dependencies: [sql_dep, model_dep],
+)
+checks_dep = declare_dependency(link_with: checks_lib, dependencies: [sql_dep, model_dep])
