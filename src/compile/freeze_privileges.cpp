@@ -160,7 +160,7 @@ class Planner {
         break;
       case TableOp::Lock:
         on_some_column(Action::Select);
-        if (postgres() || dialect_ == Dialect::Mysql) on_some_column(Action::Update);
+        if (postgres() || (dialect_ == Dialect::Mysql && !use.shared_lock)) on_some_column(Action::Update);
         break;
       case TableOp::Insert:
         // MySQL takes `INSERT INTO t () VALUES ()` for a write of every column.

@@ -90,6 +90,20 @@ void note_route(std::set<std::string>& routes, const Reach& reach, Route route, 
   if (!text.empty()) routes.insert(std::move(text));
 }
 
+std::string_view query_of(const Analysis& analysis, const TableName& view) {
+  const catalog::Relation* relation = analysis.catalog->find_relation(view.schema, view.name, {});
+  return relation != nullptr && relation->query ? std::string_view(relation->query->text) : std::string_view();
+}
+
+// Of every overload.
+std::string bodies_of(const Analysis& analysis, const FunctionUse& use) {
+  std::string bodies;
+  for (const catalog::Function* function : analysis.catalog->find_functions(use.schema, use.name, {})) {
+    bodies += (bodies.empty() ? "" : "\n") + function->body.text;
+  }
+  return bodies;
+}
+
 Offset<flatbuffers::String> add_definition(Builder& builder, std::string_view text) {
   return text.empty() ? Offset<flatbuffers::String>() : add_name(builder, text);
 }
@@ -103,6 +117,7 @@ MergedTables merge_tables(const Analysis& analysis, const SqlGrant& grant, const
     MergedTable& table = tables[{unless_default(use.table.schema, analysis), use.table.name}];
     by_use.push_back(&table);
     table.view = use.view;
+    if (use.view) table.definition = query_of(analysis, use.table);
     table.operations |= operation_of(use.op);
     if (use.origin.route == direct) table.direct_operations |= operation_of(use.op);
     note_route(table.routes, reach, use.origin.route);
@@ -170,6 +185,7 @@ ListOf<manifest::Routine> add_functions(Builder& builder, const Analysis& analys
     MergedRoutine& function = functions[TableName{schema, use.name}.qualified()];
     function.builtin = function.builtin && harmless;
     function.trusted = function.trusted || (!harmless && use.trust != FunctionTrust::Analysed);
+    if (use.trust == FunctionTrust::Analysed) function.definition = bodies_of(analysis, use);
   }
   return add_routines(builder, functions);
 }
