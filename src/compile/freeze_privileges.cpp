@@ -13,6 +13,11 @@ namespace {
 using manifest::Action;
 using manifest::ObjectKind;
 
+bool takes_privilege(const ColumnUse& use) {
+  return use.op != ColumnOp::Erase && use.via != ColumnVia::TriggerRow && use.via != ColumnVia::QuotedString &&
+         use.via != ColumnVia::UnreadMigration;
+}
+
 class Planner {
  public:
   explicit Planner(const Analysis& analysis) : analysis_(analysis), dialect_(dialect_of(analysis)) {}
@@ -98,7 +103,7 @@ class Planner {
     std::vector<bool> names_columns(reach.tables.size());
     for (const ColumnUse& use : reach.columns) {
       const TableUse& table = reach.tables[use.table];
-      if (!counts(table) || !checked_as_caller(reach, use.origin.route) || use.via == ColumnVia::TriggerRow) continue;
+      if (!counts(table) || !checked_as_caller(reach, use.origin.route) || !takes_privilege(use)) continue;
       add_column(reach, table, use);
       if (use.op == ColumnOp::Insert) names_columns[use.table] = true;
     }
@@ -119,7 +124,6 @@ class Planner {
   }
 
   void add_column(const Reach& reach, const TableUse& table, const ColumnUse& use) {
-    if (use.op == ColumnOp::Erase || use.via == ColumnVia::UnreadMigration) return;
     if (!use.certain) {
       plan_.gaps.insert(fmt::format("{} names the column {}, which may or may not be in {}", tool_, use.column,
                                     table.table.qualified()));

@@ -74,6 +74,8 @@ std::string_view words_for(ColumnVia via) {
       return "implicit column list";
     case ColumnVia::Replace:
       return "REPLACE";
+    case ColumnVia::QuotedString:
+      return "double-quoted string";
     case ColumnVia::UnreadMigration:
       return "unread migration";
   }
