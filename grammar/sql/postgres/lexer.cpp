@@ -1,0 +1,165 @@
+#include "grammar/sql/postgres/lexer.h"
+
+#include <algorithm>
+
+#include "src/base/text.h"
+
+namespace guard::sql::postgres {
+namespace {
+
+constexpr bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
+constexpr bool is_newline(char c) { return c == '\n' || c == '\r'; }
+constexpr bool is_operator(char c) { return std::string_view("+-*/<>=~!@#%^&|`?").find(c) != std::string_view::npos; }
+
+}  // namespace
+
+bool Lexeme::is(std::string_view spelling) const { return equal_ignoring_ascii_case(text, spelling); }
+
+bool Lexeme::is_any(std::initializer_list<std::string_view> spellings) const {
+  return std::ranges::any_of(spellings, [this](std::string_view spelling) { return is(spelling); });
+}
+
+std::string Lexeme::name() const {
+  if (kind != TokenKind::QuotedName) return ascii_lower(text);
+  std::string name;
+  for (size_t i = text.find('"') + 1; i + 1 < text.size(); i += text[i] == '"' ? 2 : 1) name += text[i];
+  return name;
+}
+
+Lexeme Lexer::next() {
+  skip_space();
+  at_ = std::min(at_, text_.size());
+  const size_t begin = at_;
+  const TokenKind kind = at_ < text_.size() ? scan() : TokenKind::Symbol;
+  at_ = std::min(at_, text_.size());
+  return {{kind, {static_cast<uint32_t>(begin), static_cast<uint32_t>(at_)}}, text_.substr(begin, at_ - begin)};
+}
+
+bool Lexer::accept(std::string_view spelling) {
+  const size_t before = at_;
+  if (next().is(spelling)) return true;
+  at_ = before;
+  return false;
+}
+
+bool Lexer::at_comment() const { return (ahead() == '-' && ahead(1) == '-') || (ahead() == '/' && ahead(1) == '*'); }
+
+void Lexer::skip_line() {
+  while (at_ < text_.size() && !is_newline(ahead())) ++at_;
+}
+
+void Lexer::skip_block_comment() {
+  size_t depth = 0;
+  do {
+    const bool opens = ahead() == '/' && ahead(1) == '*';
+    const bool closes = ahead() == '*' && ahead(1) == '/';
+    if (opens) ++depth;
+    if (closes) --depth;
+    at_ += opens || closes ? 2 : 1;
+  } while (depth > 0 && at_ < text_.size());
+}
+
+void Lexer::skip_space() {
+  while (true) {
+    while (is_space(ahead())) ++at_;
+    if (!at_comment()) return;
+    if (ahead() == '-') {
+      skip_line();
+    } else {
+      skip_block_comment();
+    }
+  }
+}
+
+TokenKind Lexer::scan() {
+  const char first = ahead();
+  if (starts_word(first)) return scan_word();
+  if (first == '$') return scan_dollar();
+  if (first == '\'' || first == '"') {
+    scan_quoted(false);
+    return first == '"' ? TokenKind::QuotedName : TokenKind::String;
+  }
+  if (is_digit(first) || (first == '.' && is_digit(ahead(1)))) {
+    scan_number();
+    return TokenKind::Number;
+  }
+  scan_symbol();
+  return TokenKind::Symbol;
+}
+
+TokenKind Lexer::scan_word() {
+  const char prefix = ascii_lower(ahead());
+  if (ahead(1) == '\'' && (prefix == 'e' || prefix == 'b' || prefix == 'x' || prefix == 'n')) {
+    ++at_;
+    scan_quoted(prefix == 'e');
+    return TokenKind::String;
+  }
+  if (prefix == 'u' && ahead(1) == '&' && (ahead(2) == '\'' || ahead(2) == '"')) {
+    at_ += 2;
+    return scan();
+  }
+  while (continues_word(ahead())) ++at_;
+  return TokenKind::Word;
+}
+
+TokenKind Lexer::scan_dollar() {
+  const size_t begin = at_++;
+  if (is_digit(ahead())) {
+    while (is_digit(ahead())) ++at_;
+    return TokenKind::Placeholder;
+  }
+  while (starts_word(ahead()) || is_digit(ahead())) ++at_;
+  if (ahead() != '$') {
+    at_ = begin + 1;
+    return TokenKind::Symbol;
+  }
+  const std::string_view tag = text_.substr(begin, ++at_ - begin);
+  const size_t close = text_.find(tag, at_);
+  at_ = close == std::string_view::npos ? text_.size() : close + tag.size();
+  return TokenKind::String;
+}
+
+void Lexer::scan_quoted(bool backslash_escapes) {
+  const char quote = text_[at_++];
+  while (at_ < text_.size()) {
+    const char c = text_[at_++];
+    if ((c == '\\' && backslash_escapes) || (c == quote && ahead() == quote)) {
+      ++at_;
+    } else if (c == quote && (quote == '"' || !string_continues())) {
+      return;
+    }
+  }
+}
+
+// Two strings with a line break between them are one, and the second keeps the first's escapes.
+bool Lexer::string_continues() {
+  const size_t end = at_;
+  bool line_break = false;
+  while (is_space(ahead()) || (ahead() == '-' && ahead(1) == '-')) {
+    line_break = line_break || is_newline(ahead());
+    if (text_[at_++] == '-') skip_line();
+  }
+  const bool continues = line_break && ahead() == '\'';
+  at_ = continues ? at_ + 1 : end;
+  return continues;
+}
+
+void Lexer::scan_number() {
+  while (is_digit(ahead())) ++at_;
+  if (ahead() == '.' && ahead(1) != '.') ++at_;
+  while (is_digit(ahead())) ++at_;
+  if (ascii_lower(ahead()) == 'e' && (ahead(1) == '+' || ahead(1) == '-') && is_digit(ahead(2))) at_ += 2;
+  // An exponent, and also the 0x1F and 1_000 of newer servers.
+  while (starts_word(ahead()) || is_digit(ahead())) ++at_;
+}
+
+void Lexer::scan_symbol() {
+  const char first = text_[at_++];
+  if (is_operator(first)) {
+    while (is_operator(ahead()) && !at_comment()) ++at_;
+  } else if ((first == ':' && (ahead() == ':' || ahead() == '=')) || (first == '.' && ahead() == '.')) {
+    ++at_;
+  }
+}
+
+}  // namespace guard::sql::postgres
