@@ -1,0 +1,1 @@
+test('policy', executable('policy_set_test', 'policy_set_test.cpp', dependencies: [model_dep, gtest_dep]))
