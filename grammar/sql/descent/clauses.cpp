@@ -164,13 +164,14 @@ Exprs Clauses::window_definitions() {
 
 void Clauses::window(ExprsBuilder& into) {
   expect("(");
-  if (at_name() && !at_any("partition", "rows", "range", "groups")) advance();
+  if (at_name() && !at("partition") && !at_frame()) advance();
   if (accept("partition")) {
     expect("by");
     into.add_all(partition_keys());
   }
   into.add_all(order_by());
-  if (accept_any("rows", "range", "groups")) {
+  if (at_frame()) {
+    advance();
     if (accept("between")) {
       frame_bound(into);
       expect("and");

@@ -43,6 +43,8 @@ class Clauses : public Parser {
   virtual void sort_direction() = 0;
   // What follows PARTITION BY.
   virtual Exprs partition_keys() = 0;
+  // Whether the cursor is at ROWS, RANGE or the like.
+  virtual bool at_frame() const = 0;
   // The amount before PRECEDING or FOLLOWING.
   virtual const Expr* frame_offset() = 0;
 

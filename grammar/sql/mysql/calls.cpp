@@ -77,10 +77,7 @@ void Grammar::aggregate_arguments(std::string_view function, Keyword traits, Par
   parts.arguments.add_all(expressions());
   if (!collects) return;
   parts.clauses.add_all(order_by());
-  if (function == "group_concat" && accept("separator")) {
-    if (!at_plain_string() && !at(Lex::Bytes)) fail_expecting("a string");
-    advance();
-  }
+  if (function == "group_concat" && accept("separator")) text_or_bytes();
   if (!mariadb()) return;
   Query rows;
   limit(rows);
@@ -180,7 +177,7 @@ bool Grammar::special_arguments(std::string_view function, Parts& parts) {
   } else if (mariadb() && is("percentile_cont", "percentile_disc")) {
     values.add(expression());
   } else if (mariadb() && is("column_create", "column_add", "column_get")) {
-    dynamic_column_arguments(parts);
+    dynamic_column_arguments(function, parts);
   } else {
     return false;
   }
@@ -212,11 +209,18 @@ void Grammar::date_arguments(std::string_view function, Parts& parts) {
   parts.arguments.add(takes_interval ? interval() : expression());
 }
 
-void Grammar::dynamic_column_arguments(Parts& parts) {
+void Grammar::dynamic_column_arguments(std::string_view function, Parts& parts) {
+  if (function == "column_add") {
+    parts.arguments.add(expression());
+    expect(",");
+  }
   do {
     parts.arguments.add(expression());
+    expect(",");
+    parts.arguments.add(expression());
+    if (function == "column_get" && !at("as")) fail_expecting_any({"as"});
     if (accept("as")) cast_type();
-  } while (accept(","));
+  } while (function != "column_get" && accept(","));
 }
 
 void Grammar::weight_string_arguments(Parts& parts) {
@@ -263,7 +267,10 @@ const Expr* Grammar::sequence_call() {
   const Span name = table_name().front().span;
   ExprsBuilder values(arena());
   values.add(make(name, Literal{LiteralKind::String, source(since(name))}));
-  while (word.key == "setval" && accept(",")) values.add(operand());
+  if (word.key == "setval") {
+    expect(",");
+    values.add_all(comma_list([&] { return operand(); }));
+  }
   if (!worded) expect(")");
   const std::string_view function = word.key == "next" ? "nextval" : word.key == "previous" ? "lastval" : word.key;
   return keyword_call({.span = word.span, .key = function}, values.list());

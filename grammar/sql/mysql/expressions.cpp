@@ -89,7 +89,7 @@ const Expr* Grammar::predicate(Span first, const Expr* left) {
   Operator op = Operator::Other;
   if (accept("sounds")) {
     expect("like");
-    operands.add(bit_expression());
+    operands.add(pattern(Precedence::Predicate));
   } else if (accept("member")) {
     accept("of");
     expect("(");
@@ -110,15 +110,29 @@ const Expr* Grammar::predicate(Span first, const Expr* left) {
     operands.add(binary(Precedence::Comparison));
   } else if (accept("like")) {
     op = Operator::Match;
-    const Precedence above = mariadb() ? Precedence::Predicate : Precedence::BitXor;
-    operands.add(binary(above));
-    if (accept("escape")) operands.add(binary(above));
+
+    operands.add(pattern(Precedence::BitXor));
+    if (accept("escape")) operands.add(pattern(Precedence::BitXor));
   } else {
     if (!accept_any("regexp", "rlike")) fail_expecting("IN, BETWEEN, LIKE or REGEXP");
     op = Operator::Match;
-    operands.add(bit_expression());
+    operands.add(pattern(Precedence::Predicate));
   }
   return operation(first, op, operands.list());
+}
+
+// The right side of LIKE, REGEXP and their kin. `above` is MySQL's rule. MariaDB takes any arithmetic, and goes on
+// through a negated test: `a LIKE b NOT IN (c)` is a LIKE (b NOT IN (c)).
+const Expr* Grammar::pattern(Precedence above) {
+  if (!mariadb()) return binary(above);
+  Level level(*this);
+  const Span first = peek().span;
+  const Expr* value = bit_expression();
+  while (at("not") && !at("not", "null")) {
+    level.link();
+    value = predicate(first, value);
+  }
+  return value;
 }
 
 const Expr* Grammar::operand() {

@@ -76,6 +76,7 @@ class Grammar final : public descent::Clauses {
   const Expr* is_test(Span first, const Expr* left);
   const Expr* quantified(Span first, const Expr* left, const Lexeme& sign);
   const Expr* predicate(Span first, const Expr* left);
+  const Expr* pattern(Precedence above);
   const Expr* bit_expression() { return binary(Precedence::Predicate); }
   const Expr* simple_expression() { return binary(Precedence::BitXor); }
   bool at_interval() const;
@@ -88,6 +89,7 @@ class Grammar final : public descent::Clauses {
   const Expr* keyword_value();
   const Expr* string_literal();
   const Expr* text_literal();
+  void text_or_bytes();
   const Expr* introduced_literal();
   const Expr* typed_literal();
   bool at_placeholder() const;
@@ -106,7 +108,7 @@ class Grammar final : public descent::Clauses {
   void aggregate_arguments(std::string_view function, Keyword traits, Parts& parts);
   void trim_arguments(Parts& parts);
   void date_arguments(std::string_view function, Parts& parts);
-  void dynamic_column_arguments(Parts& parts);
+  void dynamic_column_arguments(std::string_view function, Parts& parts);
   void weight_string_arguments(Parts& parts);
   bool window_suffix(std::string_view function, Parts& parts);
   const Expr* full_text_match();
@@ -139,10 +141,12 @@ class Grammar final : public descent::Clauses {
   void offset_fetch(Query& into);
   const Expr* row_count();
   void into_clause(Query& into);
+  void file_format();
   void row_locks(Query& into);
   Query* merge_clauses(Query* inner, Query outer);
   void sort_direction() override { accept_any("asc", "desc"); }
   Exprs partition_keys() override { return mariadb() ? sort_list() : expressions(); }
+  bool at_frame() const override { return at_any("rows", "range"); }
   const Expr* frame_offset() override;
 
   // tables.cpp

@@ -178,6 +178,9 @@ Exprs Grammar::row() {
 }
 
 Cte Grammar::cte() {
+  // WITH ROLLUP is one token to the servers.
+  if (previous().key == "with" && (at("rollup") || (mariadb() && at_any("cube", "system"))))
+    fail_expecting("a name that is no keyword");
   Cte table = cte_head();
   table.query = query_in_parentheses();
   if (mariadb() && accept("cycle")) {
@@ -233,24 +236,17 @@ const Expr* Grammar::row_count() {
 }
 
 const Expr* Grammar::frame_offset() {
-  if (mariadb()) return primary();
-  if (at("interval")) return interval();
+  if (!mariadb() && at("interval")) return interval();
   return at(Lex::Decimal) || at(Lex::Float) ? primary() : row_count();
 }
 
 void Grammar::into_clause(Query& into) {
   const Span first = peek().span;
   if (!accept("into")) return;
-  if (accept_any("outfile", "dumpfile")) {
+  if (const bool outfile = accept("outfile"); outfile || accept("dumpfile")) {
     into.into = since(first);
     expect(Lex::String, "a file name in quotes");
-    if (at_any("character", "charset")) charset_options();
-    while (accept_any("fields", "columns", "lines", "optionally") ||
-           at_any("terminated", "enclosed", "escaped", "starting")) {
-      if (!accept_any("terminated", "enclosed", "escaped", "starting")) continue;
-      expect("by");
-      primary();
-    }
+    if (outfile) file_format();
     return;
   }
   do {
@@ -259,6 +255,21 @@ void Grammar::into_clause(Query& into) {
     if (!at_bare_alias() && !at(Lex::Variable)) fail_expecting("a variable");
     advance();
   } while (accept(","));
+}
+
+void Grammar::file_format() {
+  const auto marks = [&](auto accept_kind) {
+    if (!accept_kind()) fail_expecting_any({"terminated"});
+    do {
+      expect("by");
+      text_or_bytes();
+    } while (accept_kind());
+  };
+  charset_options();
+  if (accept_any("fields", "columns")) {
+    marks([&] { return accept_any("terminated", "enclosed", "escaped") || accept("optionally", "enclosed"); });
+  }
+  if (accept("lines")) marks([&] { return accept_any("starting", "terminated"); });
 }
 
 void Grammar::row_locks(Query& into) {
@@ -272,7 +283,7 @@ void Grammar::row_locks(Query& into) {
     } else {
       expect_any("update", "share");
     }
-    RowLock lock{.span = since(word.span)};
+    RowLock lock{.span = since(word.span), .shared = previous().key != "update"};
     if (!mariadb() && word.key == "for" && accept("of")) lock.tables = table_targets();
     if (mariadb() && accept("wait")) {
       expect(at(Lex::Decimal) ? Lex::Decimal : Lex::Integer, "a number of seconds");

@@ -57,7 +57,8 @@ std::optional<Join> Grammar::join_operator() {
 
 const FromItem* Grammar::table_factor() {
   if (accept("{")) {
-    name("OJ");
+    if (!mariadb() && !at("oj")) fail_expecting_any({"oj"});
+    name("`OJ`");
     const FromItem* inner = table_reference();
     expect("}");
     return inner;
@@ -71,6 +72,7 @@ const FromItem* Grammar::table_group() {
   Level level(*this);
   expect("(");
   const FromItem* group = table_reference();
+  if (!mariadb() && at(")") && std::holds_alternative<DerivedTable>(group->node)) fail_expecting("a join");
   while (accept(",")) {
     level.link();
     const FromItem* next = table_reference();

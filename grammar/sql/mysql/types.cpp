@@ -60,7 +60,10 @@ TypeName Grammar::cast_type() {
     fail(first.span, fmt::format("a value cannot be cast to `{}`", first.text),
          "the usual types are SIGNED, UNSIGNED, DECIMAL, DOUBLE, CHAR, BINARY, DATE, TIME and DATETIME");
   }
-  const TypeName type{.path = path_of(name, first.span), .has_modifiers = accept("(")};
+  const bool fixed = name == "date" || name == "json" || name == "year" || name == "int" || name == "integer" ||
+                     (name == "double" && !mariadb());
+  const TypeName type{.path = path_of(name, first.span), .has_modifiers = !fixed && accept("(")};
+  if (name == "varchar" && !type.has_modifiers) fail_expecting("a length in parentheses");
   if (type.has_modifiers) {
     expect(Lex::Integer, "a number");
     if (accept(",")) expect(Lex::Integer, "a number");
@@ -83,8 +86,16 @@ TypeName Grammar::type_name() {
     words += ' ';
     words += advance().key;
   }
-  const TypeName type{.path = path_of(arena().text(words), since(first)), .has_modifiers = at("(")};
-  if (type.has_modifiers) skip();
+  const TypeName type{.path = path_of(arena().text(words), since(first)), .has_modifiers = accept("(")};
+  if (type.has_modifiers) {
+    do {
+      if (!at(Lex::Integer) && !at(Lex::String) && !at(Lex::Bytes)) fail_expecting("a length or a value");
+      advance();
+    } while (accept(","));
+    close_list();
+  } else if (words == "varchar" || words == "varbinary") {
+    fail_expecting("a length in parentheses");
+  }
   while (accept_any("signed", "unsigned", "zerofill")) {
   }
   charset_options();

@@ -31,6 +31,7 @@ const Expr* Grammar::keyword_value() {
   }
   if (at("null")) return literal(LiteralKind::Null);
   if (at_any("true", "false")) return literal(LiteralKind::Boolean);
+  if (at("not")) fail(peek().span, "NOT cannot stand here", "put it in parentheses with its operand");
   if (at("case")) return case_expression();
   if (at("match")) return full_text_match();
   if (at("exists")) return subquery(SubqueryKind::Exists);
@@ -59,6 +60,12 @@ const Expr* Grammar::text_literal() {
   if (keyword().is(Keyword::Charset)) return introduced_literal();
   if (!at(Lex::String)) fail_expecting("a string");
   return string_literal();
+}
+
+// Takes a constant that the tree has no use for, such as a separator.
+void Grammar::text_or_bytes() {
+  if (!at_plain_string() && !at(Lex::Bytes)) fail_expecting("a string");
+  advance();
 }
 
 const Expr* Grammar::introduced_literal() {

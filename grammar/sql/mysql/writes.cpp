@@ -25,6 +25,7 @@ Query* Grammar::insert() {
   if (!accept_any("low_priority", "delayed") && !replaces) accept("high_priority");
   if (!replaces && accept("ignore")) node.on_conflict = OnConflict::Other;
   accept("into");
+  if (mariadb() && at("value")) fail_expecting("a table name");
   node.table.name = table_name();
   partitions();
   insert_source(node);

@@ -52,6 +52,7 @@ class Grammar final : public descent::Clauses {
   void order_and_limit(Query& into);
   void sort_direction() override;
   Exprs partition_keys() override { return expressions(); }
+  bool at_frame() const override { return at_any("rows", "range", "groups"); }
   const Expr* frame_offset() override { return expression(); }
   From from_clause();
   FromItem* joins();
