@@ -60,7 +60,7 @@ const Expr* Grammar::apply(Span first, const Expr* left, Infix how) {
   if (how.precedence == Precedence::Predicate) return predicate(first, left);
   if (accept("is")) return is_test(first, left);
   if (accept("collate")) {
-    charset_name();
+    collation_name();
     return operation(first, Operator::Collate, {left});
   }
   const Lexeme& sign = advance();
@@ -156,7 +156,7 @@ const Expr* Grammar::operand() {
 // INTERVAL(a, b) is a function, and INTERVAL (a) DAY is not.
 bool Grammar::at_interval() const {
   if (!at("interval")) return false;
-  if (peek(1).key != "(") return true;
+  if (peek(1).key != "(" || starts_query(peek(2), peek(3))) return true;
   for (size_t ahead = 2; position() + ahead < peek(1).closer; ++ahead) {
     if (peek(ahead).key == ",") return false;
     if (peek(ahead).key == "(") ahead = peek(ahead).closer - position();

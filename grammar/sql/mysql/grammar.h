@@ -122,6 +122,7 @@ class Grammar final : public descent::Clauses {
   TypeName cast_type();
   void charset_options();
   void charset_name();
+  void collation_name();
 
   // queries.cpp
   bool at_subquery();

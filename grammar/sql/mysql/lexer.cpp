@@ -202,7 +202,7 @@ Lexeme Lexer::string(Lex kind, size_t open) {
   const size_t end = quoted_end(open, true);
   const std::string_view quoted = text_.substr(open, end - open);
   if (quoted.find('\\') == npos) return take_quoted(kind, open);
-  if (end == npos) return take_unclosed();
+  if (end == npos) return take(Lex::Invalid, text_.size(), R"(this quote is never closed: a backslash is written \\)");
   const char quote = text_[open];
   // Under NO_BACKSLASH_ESCAPES, and for "text" under ANSI_QUOTES too, a backslash is plain text.
   if (reading() == Reading::Statement && !ends_without_escapes(quoted)) {

@@ -236,6 +236,8 @@ const Expr* Grammar::row_count() {
 }
 
 const Expr* Grammar::frame_offset() {
+  if (mariadb() && at_placeholder())
+    fail(peek().span, "MariaDB cannot bind the size of a window's frame", "write a number");
   if (!mariadb() && at("interval")) return interval();
   return at(Lex::Decimal) || at(Lex::Float) ? primary() : row_count();
 }

@@ -147,7 +147,7 @@ void Grammar::json_columns(descent::ListBuilder<ColumnDefinition>& columns, Expr
       continue;
     }
     columns.add({column, type_name()});
-    if (accept("collate")) charset_name();
+    if (accept("collate")) collation_name();
     accept("exists");
     expect("path");
     values.add(text_literal());

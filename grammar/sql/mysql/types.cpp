@@ -41,18 +41,21 @@ TypeName Grammar::cast_type() {
     accept_any("int", "integer");
     return {.path = path_of(name, first.span)};
   }
-  if (accept("national")) {
+  if (!mariadb() && accept("national")) {
     expect_any("char", "character");
     name = "nchar";
   } else if (accept_any("char", "character")) {
     name = "char";
   } else if (accept_any("dec", "decimal")) {
     name = "decimal";
-  } else if (accept("double")) {
+  } else if (accept_any("float", "float4")) {
+    name = "float";
+  } else if (accept_any("double", "float8")) {
+    name = "double";
     if (!mariadb()) accept("precision");
   } else if (mariadb() && accept("interval")) {
     expect("day_second");
-  } else if (!accept_any("binary", "nchar", "date", "time", "datetime", "float") &&
+  } else if (!accept_any("binary", "nchar", "date", "time", "datetime") &&
              !(mariadb() ? accept_any("int", "integer", "varchar", "uuid", "inet4", "inet6")
                          : accept_any("json", "year", "real", "point", "linestring", "polygon", "multipoint",
                                       "multilinestring", "multipolygon", "geometrycollection", "geomcollection"))) {
@@ -71,7 +74,7 @@ TypeName Grammar::cast_type() {
   }
   if (name == "char" || name == "varchar") {
     charset_options();
-    if (mariadb() && accept("collate")) charset_name();
+    if (mariadb() && accept("collate") && !accept("default")) collation_name();
   }
   return type;
 }
@@ -112,9 +115,13 @@ void Grammar::charset_options() {
   accept("binary");
 }
 
-// Or a collation's.
 void Grammar::charset_name() {
-  if (!at_bare_alias() && !at("binary")) fail_expecting("a character set or collation");
+  if (!at_bare_alias() && !at("binary")) fail_expecting("a character set");
+  advance();
+}
+
+void Grammar::collation_name() {
+  if (!at_bare_alias()) fail_expecting("a collation");
   advance();
 }
 

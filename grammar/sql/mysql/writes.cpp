@@ -45,6 +45,7 @@ void Grammar::insert_source(Insert& node) {
   if (has_columns) node.columns = insert_columns();
   const Span keyword = peek().span;
   const bool has_rows = at("value") || (at("values") && peek(1).key != "row" && !mariadb());
+  const bool takes_alias = !mariadb() && node.on_conflict != OnConflict::Replace && (has_rows || at("set"));
   if (has_rows) {
     advance();
     node.source = make_query(keyword, Values{comma_list([&] { return row(); })});
@@ -59,7 +60,7 @@ void Grammar::insert_source(Insert& node) {
     node.source = make_query(keyword, Values{arena().list({fields.list()})});
   } else {
     if (!at_any("values", "select", "with", "table", "(")) fail_expecting("VALUES, SET or a query");
-    node.source = query();
+    node.source = mariadb() && at("(", "with") ? query_in_parentheses() : query();
   }
 
   const auto* rows = std::get_if<Values>(&node.source->body);
@@ -70,7 +71,7 @@ void Grammar::insert_source(Insert& node) {
       std::ranges::all_of(rows->rows, &Exprs::empty)) {
     node.source = nullptr;
   }
-  if (!mariadb() && node.on_conflict != OnConflict::Replace && accept("as")) {
+  if (takes_alias && accept("as")) {
     node.row_alias.name = name("an alias");
     if (at("(")) node.row_alias.columns = name_list();
   }
