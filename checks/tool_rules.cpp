@@ -18,35 +18,15 @@ constexpr auto rules = std::to_array<Rule>({
     },
     {
         .name = "missing-schema",
-        .summary = "`expose-schema` is stated, but there is no schema",
-        .why =
-            "`list_tables` and `describe_table` answer from the schema files, less what the policy denies. They never "
-            "ask the database, so without those files they have nothing to say.",
-        .example = "policy { expose-schema }",
-        .fix = "Add a `schema` node, pass `--schema`, or remove `expose-schema`.",
-    },
-    {
-        .name = "non-sql-grant",
-        .summary = "`compile` met a grant that is not SQL",
-        .why = "guardrun serves SQL tools only. A manifest that quietly lacked the HTTP, GraphQL or proxy tools of its "
-               "guardfile would not be what the file declares.",
-        .example = R"(can get status { path "/status" })",
-        .fix = "Pass `--only-sql` to compile the SQL tools alone, and serve the others with another runtime.",
-    },
-    {
-        .name = "unenforced-guard",
-        .summary = "`compile` met a control on a SQL tool that guardrun does not enforce",
-        .why = "Whoever reads the guardfile would rely on a guard that the served tool does not have.",
-        .example = R"(confirm "delete_order")",
-        .fix = "Remove the control, or serve the file with a runtime that enforces it. `check` accepts it either way.",
-    },
-    {
-        .name = "unreadable-schema",
-        .summary = "A `schema` path cannot be read",
-        .why =
-            "Without the schema, what a view, trigger or cascade reaches is unknown, so no statement is vouched for.",
+        .summary = "A `schema` path cannot be read, or `expose-schema` has no schema",
+        .why = "Without the schema that a file names, what a view, trigger or cascade reaches is unknown, so no "
+               "statement is vouched for.
+
+"
+               "The tools of `expose-schema` answer from the schema files, and never ask the database.",
         .example = R"(schema "db/migratoins")",
-        .fix = "Correct the path. It is relative to the file that states it, not to the working directory.",
+        .fix = "Correct the path, which is relative to the file that states it. For `expose-schema`, add a `schema` "
+               "node or pass `--schema`.",
     },
     {
         .name = "unused-waiver",

@@ -162,7 +162,7 @@ class CachingAnalyzer final : public Analyzer {
       schema.catalog = std::move(*loaded);
       for (const Policy& policy : outside_.policies) checks::check_policy(policy, *schema.catalog, findings);
     } else {
-      findings.push_back({.rule = "unreadable-schema",
+      findings.push_back({.rule = "missing-schema",
                           .message = std::move(loaded.error().value),
                           .location = loaded.error().location});
     }

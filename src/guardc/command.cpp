@@ -57,7 +57,7 @@ Exit report_findings(Diagnostics diagnostics, const Reporting& reporting, Stream
 
   for (const Diagnostic& finding : diagnostics) {
     // With no location, it is about a path on the command line.
-    if (finding.rule == "unreadable-schema" && !finding.location) return trouble(finding.message);
+    if (finding.rule == "missing-schema" && !finding.location) return trouble(finding.message);
   }
   report::write(reporting.format, {diagnostics, totals, wants_colour(stream)},
                 [stream](std::string_view text) { write_to(stream, text); });
