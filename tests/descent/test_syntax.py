@@ -50,7 +50,7 @@ def test_generated_and_mutated_statements(dialect, oracle, compiler_for, tally):
 def test_no_production_loses_a_name(dialect, compiler_for):
     """Each column and table of the corpus in turn becomes a denied one."""
     denied = {**dict.fromkeys("abcdes", "ssn"), **dict.fromkeys("uv", "secrets")}
-    names = re.compile(r"(?<![\w'$@{(:\\])(?<!, v)([abcdes]|(?<=FROM |JOIN )[uv])\b(?!['(:]| AS \()|(?<=\()([abcdes])\b(?![')]+ FROM t$)")
+    names = re.compile(r"(?<![\w'$@{])[abcdesuv](?![\w'(])")
     statements = [sql[:found.start()] + denied[found[0]] + sql[found.end():]
                   for sql in corpus(dialect) for found in names.finditer(sql)]
     verdicts = compiler_for(SHOP).decide(statements, with_schema=False)

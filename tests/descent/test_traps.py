@@ -9,8 +9,8 @@ from tests.differential.schemas import SHOP
 from tests.differential.tally import LONG, SEED
 from tests.support.servers import ROOT
 
-PIECES = [*"'''\"\"``\\\\[]#.,,, @?$:()-*/+!01ex_bN{}\n\r\t\v\f\x7f\xa0é", "--", "-- ", "/*", "*/", "/*M", "1.", "0x", "1e",
-          "''", "v.", "_utf8", "date", " AS "]
+PIECES = [*"'''\"\"``\\\\[]#.,,, @?$:()-*/+!01ex_bN{}\n\r\t\v\f\x7f\xa0é", "--", "-- ", "/*", "*/", "/*M", "1.", "0x",
+          "1e", "''", "v.", "_utf8", "date", " AS "]
 MODES = {"mysql": ["", "NO_BACKSLASH_ESCAPES", "ANSI"], "mariadb": ["", "NO_BACKSLASH_ESCAPES", "ANSI", "ORACLE"]}
 READS_SSN = re.compile(r"""column:? ["']?(v\.)?ssn(["' ]|$)""")
 
@@ -22,7 +22,8 @@ def test_no_quote_comment_or_number_hides_a_column(dialect, oracle, compiler_for
     def noise():
         return "".join(rng.choices(PIECES, k=rng.randrange(5)))
 
-    statements = [f"SELECT {rng.choice(['', '1', '1,'])}{noise()}ssn{noise()}\nFROM v" for _ in range(10**5 if LONG else 4000)]
+    count = 100_000 if LONG else 4000
+    statements = [f"SELECT {rng.choice(['', '1', '1,'])}{noise()}ssn{noise()}\nFROM v" for _ in range(count)]
     verdicts = compiler_for(SHOP).decide(statements, with_schema=False)
     allowed = [sql for sql, rules in zip(statements, verdicts) if rules.keys() <= {"placeholder-mismatch"}]
     assert len(allowed) > len(statements) / 100

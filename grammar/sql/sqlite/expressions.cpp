@@ -36,8 +36,7 @@ Infix infix(const Lexeme& lexeme) {
 // Saturates. Nothing unless `digits` is all digits.
 std::optional<uint32_t> placeholder_number(std::string_view digits) {
   uint32_t number = UINT32_MAX;
-  const char* end = digits.data() + digits.size();
-  if (std::from_chars(digits.data(), end, number).ptr != end) return std::nullopt;
+  if (std::from_chars(digits.begin(), digits.end(), number).ptr != digits.end()) return std::nullopt;
   return number;
 }
 
