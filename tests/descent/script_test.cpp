@@ -36,6 +36,10 @@ TEST(Script, ReadsTheCommentsThatItsServerWouldRun) {
   EXPECT_EQ(statements(Dialect::Mysql, R"('it\'s')"), "it's |");
 }
 
+TEST(Script, NoticesADumpMadeUnderAnsiQuotes) {
+  EXPECT_EQ(statements(Dialect::Mysql, R"("a\n"; DROP TABLE "b\"; "c\n")"), "a\n |DROP TABLE b\\ |c\\n |");
+}
+
 TEST(Script, ParsesAtTheCursorWithSpansIntoTheWholeText) {
   Arena arena;
   const auto script = mysql::open_script(Dialect::Mysql, "a; INT(11) UNSIGNED -1 NOT NULL; SELECT NEW.b INTO n", arena);

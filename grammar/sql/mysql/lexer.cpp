@@ -57,10 +57,9 @@ std::string_view unescape(std::string_view inside, char quote, Arena& arena) {
 Lexeme Lexer::next() {
   do {
     skip_space();
-  } while (starts_statement_ && reading() == Reading::Script && skip_delimiter_command());
-  const Lexeme found = lexeme();
-  starts_statement_ = found.kind == Lex::End;
-  return found;
+  } while (last_.kind == Lex::End && reading() == Reading::Script && skip_delimiter_command());
+  last_ = lexeme();
+  return last_;
 }
 
 void Lexer::skip_space() {
@@ -139,8 +138,12 @@ Lexeme Lexer::lexeme() {
     if (ascii_lower(first) == 'n') return string(Lex::String, position_ + 1);
     return ascii_lower(first) == 'x' || ascii_lower(first) == 'b' ? bytes() : word();
   }
-  if (first == '\'' || first == '"') return string(Lex::String, position_);
-  if (first == '`') return take_quoted(Lex::QuotedName, position_);
+  if (first == '"' && reading() == Reading::Script) {
+    // No string can stand after these words, so the script was dumped under ANSI_QUOTES.
+    ansi_quotes_ = ansi_quotes_ || last_.key == "table" || last_.key == "exists" || last_.key == "view";
+  }
+  if (first == '\'' || (first == '"' && !ansi_quotes_)) return string(Lex::String, position_);
+  if (first == '`' || first == '"') return take_quoted(Lex::QuotedName, position_);
   if (first == '?') return question_mark();
   if (first == '@') return variable();
   if (first == ';') return take(Lex::End, position_ + 1);

@@ -27,7 +27,8 @@ class Lexer final : public descent::Lexer {
 
   Dialect dialect_;
   bool in_code_comment_ = false;
-  bool starts_statement_ = true;
+  bool ansi_quotes_ = false;
+  descent::Lexeme last_;
   // Where a word that is glued to a dot ends, and where one starts.
   size_t before_dot_ = std::string_view::npos;
   size_t after_dot_ = std::string_view::npos;
