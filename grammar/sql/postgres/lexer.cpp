@@ -42,6 +42,23 @@ bool Lexer::accept(std::string_view spelling) {
   return false;
 }
 
+std::string_view Lexer::take_until(std::initializer_list<std::string_view> stops) {
+  const size_t begin = peek().span.begin;
+  size_t end = begin;
+  size_t depth = 0;
+  bool after_dot = false;
+  while (const Lexeme token = next()) {
+    const bool closes = token.is(")") || token.is("]");
+    if (depth == 0 && (closes || (!after_dot && token.is_any(stops)))) break;
+    if (token.is("(") || token.is("[")) ++depth;
+    if (closes) --depth;
+    after_dot = token.is(".");
+    end = token.span.end;
+  }
+  at_ = end;
+  return text_.substr(begin, end - begin);
+}
+
 bool Lexer::at_comment() const { return (ahead() == '-' && ahead(1) == '-') || (ahead() == '/' && ahead(1) == '*'); }
 
 void Lexer::skip_line() {
@@ -57,6 +74,7 @@ void Lexer::skip_block_comment() {
     if (closes) --depth;
     at_ += opens || closes ? 2 : 1;
   } while (depth > 0 && at_ < text_.size());
+  unclosed_ = depth > 0;
 }
 
 void Lexer::skip_space() {
@@ -115,7 +133,8 @@ TokenKind Lexer::scan_dollar() {
   }
   const std::string_view tag = text_.substr(begin, ++at_ - begin);
   const size_t close = text_.find(tag, at_);
-  at_ = close == std::string_view::npos ? text_.size() : close + tag.size();
+  unclosed_ = close == std::string_view::npos;
+  at_ = unclosed_ ? text_.size() : close + tag.size();
   return TokenKind::String;
 }
 
@@ -129,6 +148,7 @@ void Lexer::scan_quoted(bool backslash_escapes) {
       return;
     }
   }
+  unclosed_ = true;
 }
 
 // Two strings with a line break between them are one, and the second keeps the first's escapes.

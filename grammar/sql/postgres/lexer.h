@@ -38,6 +38,10 @@ class Lexer {
   Lexeme peek() const { return Lexer(*this).next(); }
   // Takes the next token if it is that keyword or symbol.
   bool accept(std::string_view spelling);
+  // Takes tokens up to, and without, the first of `stops` that is outside brackets, or a closing bracket too many.
+  std::string_view take_until(std::initializer_list<std::string_view> stops);
+  // Whether a quote or a comment ran to the end without closing.
+  bool unclosed() const { return unclosed_; }
   size_t offset() const { return at_; }
   void seek(size_t offset) { at_ = offset; }
 
@@ -57,6 +61,7 @@ class Lexer {
 
   std::string_view text_;
   size_t at_;
+  bool unclosed_ = false;
 };
 
 }  // namespace guard::sql::postgres

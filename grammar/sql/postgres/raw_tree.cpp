@@ -47,6 +47,7 @@ struct RawStorage {
     simdjson::dom::element root;
     const simdjson::error_code error = parser.parse(result->parse_tree, std::strlen(result->parse_tree)).get(root);
     if (error == simdjson::DEPTH_ERROR) refuse_depth({});
+    if (error == simdjson::UTF8_ERROR) refuse(FaultKind::Syntax, {}, "the statement is not UTF-8");
     if (error != simdjson::SUCCESS) {
       refuse(FaultKind::Unsupported, {}, fmt::format("cannot read the parse tree: {}", simdjson::error_message(error)));
     }
@@ -124,6 +125,14 @@ void Raw::expect_all_read() const {
        value += value->use_ == Use::Ignored ? value->extent_ : 1) {
     if (value->use_ == Use::Unread && !value->key_.empty()) value->refuse_unknown(value->key_);
   }
+}
+
+std::vector<const Raw*> Raw::find_all(std::string_view kind) const {
+  std::vector<const Raw*> found;
+  for (const Raw* value = this; value != this + extent_; ++value) {
+    if (value->key_ == kind) found.push_back(value);
+  }
+  return found;
 }
 
 Span Raw::start() const {

@@ -9,6 +9,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "grammar/sql/tree/parsed.h"
 
@@ -40,6 +41,7 @@ class Raw {
     const Raw* at_;
   };
 
+  static const Raw& none() { return absent; }
   explicit operator bool() const { return this != &absent; }
   std::string_view text() const { return text_; }
   int number() const { return number_; }
@@ -90,6 +92,8 @@ class Raw {
   // Refuses the first key in here that was neither read nor ignored.
   void expect_all_read() const;
 
+  // The fields of every node of this kind in here, at any depth.
+  std::vector<const Raw*> find_all(std::string_view kind) const;
   // The lowest location in here, without reading any.
   Span start() const;
 

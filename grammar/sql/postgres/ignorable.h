@@ -1,0 +1,11 @@
+#pragma once
+
+#include <string_view>
+
+namespace guard::sql::postgres {
+
+// Whether its first words show that a statement cannot change the catalog. Such a one is never parsed, so it may be of
+// any size, and in the syntax of any version.
+bool is_ignorable(std::string_view statement);
+
+}  // namespace guard::sql::postgres

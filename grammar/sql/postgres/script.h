@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "grammar/sql/ddl/change.h"
+#include "grammar/sql/tree/arena.h"
+
+namespace guard::sql::postgres {
+
+// What psql would do to the schema with this script. It never fails: what it cannot read is an Unreadable change.
+std::vector<ddl::Change> read_script(std::string_view text, Arena& arena);
+
+}  // namespace guard::sql::postgres
