@@ -1,0 +1,218 @@
+#include "src/catalog/replay.h"
+
+#include <fmt/core.h>
+#include <sys/stat.h>
+
+#include <utility>
+
+#include "src/base/overloaded.h"
+#include "src/catalog/apply.h"
+
+namespace guard::catalog {
+namespace {
+
+constexpr size_t deepest_calls = 32;
+constexpr size_t most_invoked_changes = 100'000;
+constexpr int deepest_includes = 32;
+
+// The relations that must be there for a change to mean anything.
+std::vector<sql::Path> prerequisites(const ddl::Change& change) {
+  std::vector<sql::Path> names;
+  sql::List<ddl::TablePart> parts;
+  if (const auto* trigger = std::get_if<ddl::CreateTrigger>(&change.node)) names.push_back(trigger->table);
+  if (const auto* create = std::get_if<ddl::CreateTable>(&change.node)) parts = create->parts;
+  if (const auto* alter = std::get_if<ddl::AlterTable>(&change.node); alter != nullptr && !alter->if_exists) {
+    names.push_back(alter->name);
+    parts = alter->parts;
+  }
+  for (const ddl::TablePart& part : parts) {
+    if (const auto* parent = std::get_if<ddl::AddParent>(&part)) names.push_back(parent->parent);
+    if (const auto* like = std::get_if<ddl::Like>(&part)) names.push_back(like->table);
+  }
+  return names;
+}
+
+// Stands in for a relation that is altered but was never seen to be created.
+void assume_relation(const Session& session, sql::Path name, Location cause) {
+  StoredRelation& relation =
+      session.store.add_relation(RelationKind::Table, session.schema_for(name), qualified(name).name, cause);
+  relation.uncertain_columns = relation.uncertain_reads = relation.uncertain_writes = cause;
+  relation.maybe_dropped = true;
+}
+
+// PostGIS adds a column by a call: AddGeometryColumn([schema,] table, column, srid, ...).
+void add_geometry_column(const Session& session, sql::List<std::string_view> arguments) {
+  const auto names = arguments.first(static_cast<size_t>(std::ranges::find(arguments, "") - arguments.begin()));
+  if (names.size() < 2) return;
+  std::vector<sql::Name> path;
+  for (const std::string_view name : names.first(names.size() - 1)) path.push_back({name});
+  if (StoredRelation* table = session.find(path)) {
+    add_column(session, *table, column_from(session, {.name = {names.back()}, .declared_type = "geometry"}, *table));
+  }
+}
+
+bool is_regular_file(const std::string& path) {
+  struct stat status{};
+  return ::stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode);
+}
+
+}  // namespace
+
+Replay::Replay(Store& store, Files& files, const DescribeQuery& describe, Diagnostics& diagnostics)
+    : files_(files), session_{store, describe, diagnostics} {
+  if (is_mysql_family(store.dialect())) session_.search_path = {""};
+}
+
+void Replay::run(Script script) {
+  run_file(std::move(script));
+  end_connection();
+}
+
+void Replay::run_file(Script script) {
+  if (!started_.insert(script.source).second) return;
+  session_.store.keep(std::move(script.arena));
+  if (script.foreign) {
+    session_.store.tick();
+    session_.script = {script.source, {0, static_cast<uint32_t>(script.source->text().size())}};
+    session_.where = {script.source, script.source->line_span(0)};
+    apply_foreign_migration(session_);
+  }
+  for (const Script::Section& section : script.sections) {
+    for (const ddl::Change& change : section.changes) {
+      session_.script = section.location;
+      session_.where = session_.locate(change.span);
+      session_.condition = change.condition;
+      run(change, session_);
+    }
+  }
+}
+
+void Replay::end_connection() {
+  // MySQL's tools name one database for all their files.
+  if (session_.is_postgres()) session_.search_path.clear();
+  session_.legacy_renames = false;
+  session_.condition = {};
+  path_after_commit_.reset();
+  for (StoredRelation* relation : std::exchange(temporary_, {})) drop_relation(session_, *relation, false);
+}
+
+void Replay::run(const ddl::Change& change, Session& session) {
+  if (!put_off(change, session)) carry_out(change, session);
+  wake();
+}
+
+void Replay::carry_out(const ddl::Change& change, Session& session) {
+  Store& store = session.store;
+  store.tick();
+  std::visit(Overloaded{
+                 [&](const ddl::CreateSchema& create) { store.schemas.emplace(create.name.text); },
+                 [&](const ddl::CreateExtension& create) { store.extensions.emplace(create.name.text); },
+                 [&](const ddl::CreateOperator& create) { store.add_operator(create, session.here()); },
+                 [&](const ddl::SetSearchPath& set) {
+                   if (set.local && !path_after_commit_) path_after_commit_ = session.search_path;
+                   session.search_path.assign(set.schemas.begin(), set.schemas.end());
+                 },
+                 [&](const ddl::SetLegacyRenames& set) { session.legacy_renames = set.on; },
+                 [&](const ddl::Connect&) { end_connection(); },
+                 [&](ddl::Transaction) {
+                   if (path_after_commit_) session.search_path = *std::exchange(path_after_commit_, std::nullopt);
+                 },
+                 [&](const ddl::Invoke& call) { invoke(call, session); },
+                 [&](const ddl::Include& included) { include(included.path, session); },
+                 [&](const ddl::Unreadable& unreadable) { apply(session, unreadable); },
+                 [&](const auto& definition) {
+                   ++definitions_;
+                   apply(session, definition);
+                 },
+             },
+             change.node);
+}
+
+bool Replay::put_off(const ddl::Change& change, const Session& session) {
+  for (const sql::Path name : prerequisites(change)) {
+    const QualifiedName parts = qualified(name);
+    if (session.find(name) != nullptr || session.store.type_then(parts, session.here()) != nullptr) continue;
+    if (!session.condition.empty()) return false;
+    if (const Location cause = session.store.may_have_created(parts.name)) {
+      assume_relation(session, name, cause);
+      continue;
+    }
+    ++definitions_;
+    waiting_.emplace(ascii_lower(parts.name), Waiting{&change, session});
+    return true;
+  }
+  return false;
+}
+
+void Replay::wake() {
+  Store& store = session_.store;
+  while (!store.fresh_names.empty()) {
+    const std::string name = std::move(store.fresh_names.back());
+    store.fresh_names.pop_back();
+    if (StoredRelation* temporary = store.relation_in(store.temporary_schema(), name)) temporary_.push_back(temporary);
+    if (waiting_.empty()) continue;
+    const auto [first, last] = waiting_.equal_range(ascii_lower(name));
+    std::vector<Waiting> woken;
+    for (auto entry = first; entry != last; ++entry) woken.push_back(entry->second);
+    waiting_.erase(first, last);
+    for (Waiting& waiting : woken) {
+      if (!put_off(*waiting.change, waiting.session)) carry_out(*waiting.change, waiting.session);
+    }
+  }
+}
+
+void Replay::invoke(const ddl::Invoke& call, Session& session) {
+  if (qualified(call.name).name == "addgeometrycolumn") return add_geometry_column(session, call.arguments);
+  for (const StoredFunction* routine : find_routines(session, call.name, std::nullopt)) {
+    const ddl::Block* effects = routine->written != nullptr ? routine->written->code.effects : nullptr;
+    if (effects == nullptr || std::ranges::count(running_, routine) > 0) continue;
+    if (invoked_changes_ > most_invoked_changes) return;
+    invoked_changes_ += effects->changes.size();
+    if (running_.size() == deepest_calls || invoked_changes_ > most_invoked_changes) {
+      invoked_changes_ = most_invoked_changes + 1;
+      return apply_missing_script(session, routine->name, "its calls go too deep, or do too much");
+    }
+    running_.push_back(routine);
+    Session inner = session;
+    inner.script = routine->script;
+    const auto is_known = [](std::string_view argument) { return !argument.empty(); };
+    if (std::ranges::any_of(call.arguments, is_known)) inner.arguments = call.arguments;
+    for (const ddl::Change& change : effects->changes) {
+      inner.condition = change.condition.empty() ? session.condition : change.condition;
+      run(change, inner);
+    }
+    running_.pop_back();
+  }
+}
+
+void Replay::include(std::string_view path, const Session& session) {
+  const std::string beside = path_beside(*session.script.source, path);
+  const std::string found = is_regular_file(beside) ? beside : std::string(path);
+  if (!is_regular_file(found)) return apply_missing_script(session, path, "no such file");
+  if (include_depth_ == deepest_includes) return apply_missing_script(session, path, "includes nest too deeply");
+  auto script = read_script(session.dialect(), found, ScriptKind::Sql, files_);
+  if (!script) return apply_missing_script(session, path, script.error());
+  ++include_depth_;
+  run_file(std::move(*script));
+  --include_depth_;
+}
+
+void Replay::finish() {
+  while (!waiting_.empty()) {
+    const Waiting waiting = waiting_.begin()->second;
+    waiting_.erase(waiting_.begin());
+    Session session = waiting.session;
+    session.store.tick();
+    for (const sql::Path name : prerequisites(*waiting.change)) {
+      if (session.find(name) != nullptr) continue;
+      session.warn_conflict(fmt::format("`{}` is never created in the schema", qualified(name).name));
+      assume_relation(session, name, session.where);
+    }
+    carry_out(*waiting.change, session);
+    wake();
+  }
+  session_.store.tick();
+  link(session_);
+}
+
+}  // namespace guard::catalog

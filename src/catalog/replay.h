@@ -1,0 +1,52 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <unordered_set>
+
+#include "src/catalog/script.h"
+#include "src/catalog/session.h"
+
+namespace guard::catalog {
+
+// Runs scripts, change by change, into a store.
+class Replay {
+ public:
+  Replay(Store& store, Files& files, const DescribeQuery& describe, Diagnostics& diagnostics);
+
+  // A file runs once, however often it is named or included.
+  void run(Script script);
+  void finish();
+
+  // How many statements so far define or change something, or may.
+  size_t definitions() const { return definitions_; }
+
+ private:
+  // A change that stands before the relation that it needs.
+  struct Waiting {
+    const ddl::Change* change = nullptr;
+    Session session;
+  };
+
+  void run_file(Script script);
+  void run(const ddl::Change& change, Session& session);
+  void carry_out(const ddl::Change& change, Session& session);
+  bool put_off(const ddl::Change& change, const Session& session);
+  void wake();
+  void invoke(const ddl::Invoke& call, Session& session);
+  void include(std::string_view path, const Session& session);
+  void end_connection();
+
+  Files& files_;
+  Session session_;
+  std::optional<std::vector<std::string>> path_after_commit_;
+  std::unordered_set<const Source*> started_;
+  std::multimap<std::string, Waiting> waiting_;
+  std::vector<StoredRelation*> temporary_;
+  std::vector<const StoredFunction*> running_;
+  size_t invoked_changes_ = 0;
+  int include_depth_ = 0;
+  size_t definitions_ = 0;
+};
+
+}  // namespace guard::catalog

@@ -1,0 +1,125 @@
+#include "src/catalog/script.h"
+
+#include <array>
+
+#include "grammar/sql/ddl/script.h"
+#include "src/base/text.h"
+#include "src/catalog/sqlite_file.h"
+
+namespace guard::catalog {
+namespace {
+
+namespace ddl = sql::ddl;
+constexpr size_t npos = std::string_view::npos;
+
+// The comments that part a file into its way up and its way down, in lower case and without spaces.
+struct Markers {
+  std::string_view up;  // empty where the file starts with it
+  std::string_view down;
+  bool takes_options = false;
+};
+
+constexpr std::array<Markers, 8> section_markers{{
+    {"+gooseup", "+goosedown"},
+    {"+migrateup", "+migratedown", true},
+    {"migrate:up", "migrate:down", true},
+    {"upmigration", "downmigration"},  // node-pg-migrate
+    {"up", "down"},                    // the sqlite package of npm
+    {"!ups", "!downs"},                // Play
+    {"", "createabove/dropbelow----"},  // tern
+    {"", "//@undo"},                   // MyBatis
+}};
+
+std::string comment_key(std::string_view line) {
+  std::string key;
+  constexpr size_t longest = 100;
+  if (!line.starts_with("--") && !line.starts_with('#')) return key;
+  for (const char c : line.substr(std::min(line.find_first_not_of("-# \t"), line.size()), longest)) {
+    if (c != ' ' && c != '\t') key += ascii_lower(c);
+  }
+  return key;
+}
+
+std::vector<Span> up_sections(const Source& source) {
+  const std::string_view text = source.text();
+  const auto start = static_cast<uint32_t>(text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
+  std::vector<Span> sections{{start, static_cast<uint32_t>(text.size())}};
+  bool going_up = true;
+  bool saw_up = false;
+  for (size_t begin = start; begin < text.size();) {
+    const size_t end = std::min(text.find('\n', begin), text.size());
+    const std::string key = comment_key(trim(text.substr(begin, end - begin)));
+    for (const Markers& markers : key.empty() ? std::span<const Markers>() : section_markers) {
+      const auto is = [&](std::string_view marker) { return markers.takes_options ? key.starts_with(marker) : key == marker; };
+      // A plain "Down" is only a comment, unless an "Up" came first.
+      const bool unmistakable = markers.up.empty() || markers.down.find_first_of("+:!") != npos;
+      if (is(markers.up)) {
+        if (!going_up) sections.push_back({static_cast<uint32_t>(begin), static_cast<uint32_t>(text.size())});
+        going_up = saw_up = true;
+      } else if (is(markers.down) && going_up && (saw_up || unmistakable)) {
+        sections.back().end = static_cast<uint32_t>(begin);
+        going_up = false;
+      }
+    }
+    begin = end + 1;
+  }
+  return sections;
+}
+
+// Flyway fills in ${schema}. before a name. Spaces in its place leave the name in the default schema, and every offset.
+std::string_view without_schema_placeholders(std::string_view text, sql::Arena& arena) {
+  if (text.find("${") == npos) return text;
+  std::string copy(text);
+  for (size_t at = copy.find("${"); at != npos; at = copy.find("${", at + 1)) {
+    const size_t close = copy.find_first_of("}$ \n", at + 2);
+    if (close == npos || copy[close] != '}') continue;
+    const size_t quotes = at > 0 && (copy[at - 1] == '"' || copy[at - 1] == '`') && copy[close + 1] == copy[at - 1] ? 1 : 0;
+    const size_t length = close + 2 + 2 * quotes - at;
+    if (copy[close + 1 + quotes] == '.') copy.replace(at - quotes, length, length, ' ');
+  }
+  return arena.text(copy);
+}
+
+void forget_rolled_back(std::vector<ddl::Change>& changes) {
+  size_t kept = 0;
+  std::optional<size_t> begun;
+  for (const ddl::Change& change : changes) {
+    const auto* transaction = std::get_if<ddl::Transaction>(&change.node);
+    if (transaction == nullptr || *transaction == ddl::Transaction::Commit) changes[kept++] = change;
+    if (transaction == nullptr || !change.condition.empty()) continue;
+    if (*transaction == ddl::Transaction::Rollback) kept = begun.value_or(kept);
+    begun = *transaction == ddl::Transaction::Begin ? std::optional(begun.value_or(kept)) : std::nullopt;
+  }
+  changes.resize(kept);
+}
+
+tl::expected<const Source*, std::string> read_source(Dialect dialect, const std::string& path, ScriptKind kind,
+                                                     Files& files) {
+  if (kind == ScriptKind::SqlOrDatabase && is_sqlite_database(path)) {
+    if (dialect != Dialect::Sqlite) return tl::unexpected("it is a SQLite database, and the dialect is not sqlite");
+    return sqlite_schema_text(path).map([&](std::string text) { return &files.overlay(path, std::move(text)); });
+  }
+  auto source = files.read(path);
+  const std::string_view text = source ? (*source)->text() : "";
+  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) return tl::unexpected("it is UTF-16; save it as UTF-8");
+  if (text.starts_with("PGDMP")) return tl::unexpected("it is a pg_dump archive; use the plain format");
+  return source;
+}
+
+}  // namespace
+
+tl::expected<Script, std::string> read_script(Dialect dialect, const std::string& path, ScriptKind kind, Files& files) {
+  const auto source = read_source(dialect, path, kind, files);
+  if (!source) return tl::unexpected(source.error());
+  constexpr size_t first_block_bytes = 1024;
+  Script script{*source, kind == ScriptKind::Foreign, {}, std::make_unique<sql::Arena>(first_block_bytes)};
+  for (const Span span : script.foreign ? std::vector<Span>() : up_sections(**source)) {
+    const Location location{*source, span};
+    auto changes = ddl::read_script(dialect, without_schema_placeholders(location.text(), *script.arena), *script.arena);
+    forget_rolled_back(changes);
+    script.sections.push_back({location, script.arena->list(changes)});
+  }
+  return script;
+}
+
+}  // namespace guard::catalog

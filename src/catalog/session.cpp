@@ -1,0 +1,60 @@
+#include "src/catalog/session.h"
+
+#include "src/catalog/words.h"
+
+namespace guard::catalog {
+
+Location Session::locate(Span span) const {
+  const std::string_view text = script.text().substr(std::min(span.begin, script.span.size()), span.size());
+  constexpr size_t longest = 1000;
+  const size_t length = std::min(text.size(), text.substr(0, longest).find_first_of("\r\n"));
+  const uint32_t begin = script.span.begin + std::min(span.begin, script.span.size());
+  return {script.source, {begin, begin + static_cast<uint32_t>(length)}};
+}
+
+StoredRelation* Session::find(sql::Path name) const {
+  const QualifiedName parts = qualified(name);
+  if (StoredRelation* relation = store.relation_then(parts, here())) return relation;
+  // A migration tool may set a search path that the files do not show.
+  return parts.schema.empty() && search_path.empty() ? store.only_relation_named(parts.name) : nullptr;
+}
+
+std::string_view Session::schema_for(sql::Path name, bool temporary) const {
+  const std::string_view written = qualified(name).schema;
+  if (temporary || store.same_name(written, store.temporary_schema())) return store.temporary_schema();
+  if (store.same_name(written, store.default_schema()) && !written.empty()) return store.default_schema();
+  if (!written.empty()) return written;
+  if (is_mysql_family(dialect())) {
+    store.name_default_schema(search_path.front());
+    return search_path.front();
+  }
+  std::string_view first_named;
+  for (const std::string& schema : search_path) {
+    if (schema.empty() || schema == "$user" || schema == "pg_catalog" || schema == store.temporary_schema()) continue;
+    if (store.schemas.contains(schema)) return schema;
+    if (first_named.empty()) first_named = schema;
+  }
+  return first_named.empty() ? store.default_schema() : first_named;
+}
+
+bool Session::surely_runs(std::string_view name) const {
+  if (condition.empty()) return true;
+  const std::string text = ascii_lower(condition);
+  return consults_catalog(text) && has_word(text, ascii_lower(name));
+}
+
+void Session::warn_unreadable(std::string message) const {
+  diagnostics.push_back({.severity = Severity::Warning,
+                         .rule = "unreadable-schema",
+                         .message = std::move(message),
+                         .location = where,
+                         .help = "what it may have changed is treated as uncertain; a schema dump has no such gaps"});
+}
+
+void Session::warn_conflict(std::string message, Location earlier) const {
+  diagnostics.push_back(
+      {.severity = Severity::Warning, .rule = "schema-conflict", .message = std::move(message), .location = where});
+  if (earlier) diagnostics.back().related.push_back({"created here", earlier});
+}
+
+}  // namespace guard::catalog

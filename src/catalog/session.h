@@ -1,0 +1,48 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "src/catalog/load.h"
+#include "src/catalog/store.h"
+
+namespace guard::catalog {
+
+// Where the replay stands, as a connection that runs the scripts would.
+struct Session {
+  Store& store;
+  const DescribeQuery& describe;
+  Diagnostics& diagnostics;
+
+  Location script;  // what the spans of the changes count from
+  Location where;   // the statement
+  std::string_view condition;
+  std::vector<std::string> search_path;
+  bool legacy_renames = false;
+  // Those of the script's call that runs this statement.
+  sql::List<std::string_view> arguments;
+
+  Dialect dialect() const { return store.dialect(); }
+  bool is_postgres() const { return dialect() == Dialect::Postgres; }
+  Viewpoint here() const { return {store.now(), search_path}; }
+  // For SQL that the catalog keeps.
+  Viewpoint remember_here() const { return {store.remember_now(), search_path}; }
+  // The first line of `span`.
+  Location locate(Span span) const;
+
+  StoredRelation* find(sql::Path name) const;
+  std::string_view schema_for(sql::Path name, bool temporary = false) const;
+
+  // Whether the statement can be taken to run: it has no condition, or one that asks the catalog about `name`.
+  bool surely_runs(std::string_view name) const;
+
+  void warn_unreadable(std::string message) const;
+  void warn_conflict(std::string message, Location earlier = {}) const;
+};
+
+// The first cause of a doubt is the one to show.
+inline void mark(Location& doubt, Location cause) {
+  if (!doubt) doubt = cause;
+}
+
+}  // namespace guard::catalog

@@ -1,0 +1,350 @@
+#include "src/catalog/store.h"
+
+namespace guard::catalog {
+namespace {
+
+std::vector<NamedColumn> layout_at(const StoredRelation& relation, Moment moment) {
+  const auto layout = std::ranges::upper_bound(relation.layouts, moment, {}, &Layout::until);
+  if (layout != relation.layouts.end()) return layout->columns;
+  std::vector<NamedColumn> columns;
+  columns.reserve(relation.columns.size());
+  for (const Column* column : relation.columns) columns.push_back({column->name, column});
+  return columns;
+}
+
+}  // namespace
+
+QualifiedName qualified(sql::Path path) {
+  if (path.empty()) return {};
+  return {path.size() > 1 ? path[path.size() - 2].text : std::string_view(), path.back().text};
+}
+
+Store::Store(Dialect dialect) : dialect_(dialect) {
+  if (!is_mysql_family(dialect)) default_schema_ = dialect == Dialect::Postgres ? "public" : "main";
+  schemas.insert(default_schema_);
+}
+
+bool Store::same_name(std::string_view a, std::string_view b) const {
+  return dialect_ == Dialect::Postgres ? a == b : equal_ignoring_ascii_case(a, b);
+}
+
+// With no schema, any will do. An exact spelling is preferred.
+template <class T>
+const typename Names<T>::Binding* Store::binding_in(const Names<T>& names, std::optional<std::string_view> schema,
+                                                    std::string_view name, Moment moment, bool or_later) const {
+  const typename Names<T>::Binding* found = nullptr;
+  for (const auto bindings : {names.ended_after(name, moment), names.live(name)}) {
+    for (const auto& binding : bindings) {
+      if (binding.from > moment && !or_later) continue;
+      if (!same_name(binding.name, name) || (schema && !same_name(binding.schema, *schema))) continue;
+      if (binding.name == name || dialect_ == Dialect::Sqlite) return &binding;
+      if (found == nullptr) found = &binding;
+    }
+  }
+  return found;
+}
+
+template <class T>
+const typename Names<T>::Binding* Store::binding(const Names<T>& names, QualifiedName name,
+                                                 const Viewpoint& viewpoint) const {
+  const bool mysql = is_mysql_family(dialect_);
+  // Failing all else, SQL that stands before what it names means the first thing to have that name.
+  for (const bool or_later : {false, true}) {
+    const auto in = [&](std::optional<std::string_view> schema) {
+      return binding_in(names, schema, name.name, viewpoint.moment, or_later);
+    };
+    if (!name.schema.empty()) {
+      if (const auto* found = in(name.schema)) return found;
+      // The files may qualify a name with a database that they never USE.
+      if (const auto* found = mysql && !viewpoint.search_path.empty() ? in("") : nullptr) return found;
+      continue;
+    }
+    if (const auto* found = or_later ? nullptr : in(temporary_schema())) return found;
+    for (const std::string& schema : viewpoint.search_path) {
+      if (const auto* found = in(schema)) return found;
+    }
+    if (const auto* found = mysql || viewpoint.search_path.empty() ? in(default_schema_) : nullptr) return found;
+    if (const auto* found = mysql ? in(std::nullopt) : nullptr) return found;
+  }
+  return nullptr;
+}
+
+StoredRelation* Store::relation_in(std::string_view schema, std::string_view name) const {
+  const auto* found = binding_in(relation_names_, schema, name, latest, false);
+  return found != nullptr ? found->object : nullptr;
+}
+
+StoredRelation* Store::only_relation_named(std::string_view name) const {
+  const auto live = relation_names_.live(name);
+  return live.size() == 1 && same_name(live[0].name, name) ? live[0].object : nullptr;
+}
+
+StoredRelation* Store::relation_then(QualifiedName name, const Viewpoint& viewpoint) const {
+  const auto* found = binding(relation_names_, name, viewpoint);
+  return found != nullptr ? found->object : nullptr;
+}
+
+StoredRelation* Store::relation_by_following(QualifiedName name, const Viewpoint& viewpoint) const {
+  StoredRelation* last_standing = nullptr;
+  const auto* step = binding(relation_names_, name, viewpoint);
+  while (step != nullptr && step->until != latest) {
+    if (step->next_name.empty()) {
+      step = binding_in(relation_names_, step->schema, step->name, step->until, true);
+      continue;
+    }
+    // If the renamed table is then dropped for good, the engine was not rewriting references after all.
+    if (StoredRelation* successor = relation_in(step->schema, step->name)) last_standing = successor;
+    const auto* next = binding_in(relation_names_, step->schema, step->next_name, step->until, false);
+    step = next != nullptr ? next : binding_in(relation_names_, step->object->schema, step->next_name, step->until, false);
+  }
+  return step != nullptr ? step->object : last_standing;
+}
+
+const Relation* Store::find_relation(std::string_view schema, std::string_view name, const Viewpoint& viewpoint) const {
+  if (dialect_ == Dialect::Sqlite) return relation_by_following({schema, name}, viewpoint);
+  if (viewpoint.moment == latest) return relation_then({schema, name}, viewpoint);
+  if (dialect_ == Dialect::Postgres) {
+    const StoredRelation* bound = relation_then({schema, name}, viewpoint);
+    if (bound == nullptr || bound->alive()) return bound;
+  }
+  return relation_then({schema, name}, {latest, viewpoint.search_path});
+}
+
+StoredColumn* Store::column(const Relation& relation, std::string_view name) const {
+  const auto found =
+      std::ranges::find_if(relation.columns, [&](const Column* column) { return same_name(column->name, name); });
+  return found == relation.columns.end() ? nullptr : &stored(*found);
+}
+
+const Column* Store::column(std::span<const NamedColumn> columns, std::string_view name) const {
+  const auto found = std::ranges::find_if(columns, [&](NamedColumn column) { return same_name(column.name, name); });
+  return found == columns.end() ? nullptr : found->column;
+}
+
+std::vector<NamedColumn> Store::columns_by_following(const StoredRelation& relation, Moment moment) const {
+  std::vector<const StoredRelation*> lineage{&relation};
+  while (lineage.back()->predecessor != nullptr && lineage.back()->named > moment &&
+         lineage.back()->predecessor->dropped > moment) {
+    lineage.push_back(lineage.back()->predecessor);
+  }
+  std::vector<NamedColumn> columns = layout_at(*lineage.back(), moment);
+  for (lineage.pop_back(); !lineage.empty(); lineage.pop_back()) {
+    const auto rebuilt = layout_at(*lineage.back(), lineage.back()->named);
+    for (NamedColumn& named : columns) {
+      if (const Column* successor = column(rebuilt, named.column->name)) named.column = successor;
+    }
+  }
+  std::erase_if(columns, [&](NamedColumn named) { return column(relation, named.column->name) != named.column; });
+  for (const Column* present : relation.columns) {
+    const bool known = std::ranges::find(columns, present, &NamedColumn::column) != columns.end();
+    if (!known && column(columns, present->name) == nullptr) columns.push_back({present->name, present});
+  }
+  return columns;
+}
+
+// A name that is gone breaks the view. Its old column stays in the list, so that the others keep their places.
+std::vector<NamedColumn> Store::columns_frozen_by_name(const StoredRelation& relation, Moment moment) const {
+  const auto* then = binding_in(relation_names_, relation.schema, relation.name, moment, false);
+  auto columns = then != nullptr ? layout_at(*then->object, moment) : layout_at(relation, latest);
+  for (NamedColumn& named : columns) {
+    if (const Column* present = column(relation, named.name)) named.column = present;
+  }
+  return columns;
+}
+
+std::vector<NamedColumn> Store::columns_at(const Relation& relation, Moment moment, bool for_star) const {
+  const StoredRelation& known = stored(&relation);
+  std::vector<NamedColumn> columns;
+  if (moment == latest || (dialect_ == Dialect::Sqlite && for_star)) {
+    columns = layout_at(known, latest);
+  } else if (is_mysql_family(dialect_)) {
+    columns = columns_frozen_by_name(known, moment);
+  } else if (dialect_ == Dialect::Sqlite) {
+    columns = columns_by_following(known, moment);
+  } else if (moment >= known.created) {
+    columns = layout_at(known, moment);
+  } else {
+    // Out of order, so it may have seen any of them.
+    columns = for_star ? layout_at(known, latest) : columns_by_following(known, known.created);
+  }
+  if (for_star) std::erase_if(columns, [](NamedColumn named) { return named.column->hidden; });
+  return columns;
+}
+
+std::vector<StoredFunction*> Store::routines_then(QualifiedName name, const Viewpoint& viewpoint) const {
+  const auto visible = [&](std::string_view schema) {
+    if (!name.schema.empty()) return same_name(schema, name.schema) || schema.empty();
+    if (is_mysql_family(dialect_) || schema == "pg_catalog" || schema == temporary_schema()) return true;
+    if (viewpoint.search_path.empty()) return schema == default_schema_;
+    return std::ranges::find(viewpoint.search_path, schema) != viewpoint.search_path.end();
+  };
+  const Moment moment = dialect_ == Dialect::Postgres ? viewpoint.moment : latest;
+  std::vector<StoredFunction*> found;
+  for (const bool or_later : {false, true}) {
+    for (const auto bindings : {routine_names_.ended_after(name.name, moment), routine_names_.live(name.name)}) {
+      for (const auto& binding : bindings) {
+        if ((or_later || binding.from <= moment) && same_name(binding.name, name.name) && visible(binding.schema)) {
+          found.push_back(binding.object);
+        }
+      }
+    }
+    if (!found.empty()) break;
+  }
+  return found;
+}
+
+std::vector<const Function*> Store::find_functions(std::string_view schema, std::string_view name,
+                                                   const Viewpoint& viewpoint) const {
+  std::vector<const Function*> found;
+  // A function of another database is not the one that the files define.
+  if (!schema.empty() && is_mysql_family(dialect_) && viewpoint.search_path.empty() && !schemas.contains(schema)) {
+    return found;
+  }
+  for (const StoredFunction* routine : routines_then({schema, name}, viewpoint)) {
+    if (!routine->procedure && !routine->dropped) found.push_back(routine);
+  }
+  if (!found.empty() || viewpoint.moment == latest) return found;
+  return find_functions(schema, name, {latest, viewpoint.search_path});
+}
+
+std::vector<const Function*> Store::find_operators(std::string_view symbol) const {
+  std::vector<const Function*> found;
+  for (auto [entry, end] = operators_.equal_range(symbol); entry != end; ++entry) {
+    const auto [schema, name] = qualified(entry->second.function);
+    const auto functions = find_functions(schema, name, entry->second.viewpoint);
+    found.insert(found.end(), functions.begin(), functions.end());
+    if (functions.empty()) found.push_back(nullptr);
+  }
+  return found;
+}
+
+StoredType* Store::type_then(QualifiedName name, const Viewpoint& viewpoint) const {
+  const auto* found = binding(type_names_, name, viewpoint);
+  return found != nullptr ? found->object : nullptr;
+}
+
+std::optional<ValueType> Store::find_type(std::string_view schema, std::string_view name) const {
+  const StoredType* type = type_then({schema, name}, {});
+  return type != nullptr ? std::optional(type->value) : std::nullopt;
+}
+
+Location Store::may_have_created(std::string_view name) const {
+  const std::string lower = ascii_lower(name);
+  if (const auto found = possible_names_.find(lower); found != possible_names_.end()) return found->second;
+  for (const auto& [pattern, location] : possible_patterns_) {
+    if (matches_wildcard(pattern, lower)) return location;
+  }
+  return {};
+}
+
+void Store::note_possible_relation(std::string pattern, Location location) {
+  if (pattern.find('*') == std::string::npos) {
+    possible_names_.emplace(std::move(pattern), location);
+  } else {
+    possible_patterns_.emplace(std::move(pattern), location);
+  }
+}
+
+void Store::name_default_schema(std::string_view schema) {
+  if (is_mysql_family(dialect_) && all_relations_.empty()) default_schema_ = schema;
+}
+
+void Store::take_name(StoredRelation& relation) {
+  const auto past = relation_names_.ended_after(relation.name, 0);
+  const bool replaces = !past.empty() && same_name(past.back().schema, relation.schema);
+  relation.predecessor = replaces && !past.back().object->alive() ? past.back().object : relation.predecessor;
+  if (relation.named == 0 || (replaces && relation.predecessor == past.back().object)) relation.named = now_;
+  if (relation.predecessor != nullptr) remember_now();
+  relation_names_.bind(relation, now_);
+  schemas.insert(relation.schema);
+  fresh_names.push_back(relation.name);
+}
+
+StoredRelation& Store::add_relation(RelationKind kind, std::string_view schema, std::string_view name,
+                                    Location location) {
+  StoredRelation& relation = all_relations_.emplace_back();
+  relation.kind = kind;
+  relation.schema = schema;
+  relation.name = name;
+  relation.location = location;
+  relation.created = now_;
+  take_name(relation);
+  return relation;
+}
+
+void Store::rename(StoredRelation& relation, std::string_view schema, std::string_view name, bool references_follow) {
+  // A moment of its own, so that following a name always moves forward in time.
+  tick();
+  relation_names_.unbind(relation, now_, references_follow ? name : std::string_view());
+  relation.schema = schema;
+  relation.name = name;
+  take_name(relation);
+}
+
+void Store::drop(StoredRelation& relation) {
+  tick();
+  relation_names_.unbind(relation, now_);
+  relation.dropped = now_;
+}
+
+void Store::keep_layout(StoredRelation& relation) {
+  const Moment unchanged_since = relation.layouts.empty() ? 0 : relation.layouts.back().until;
+  if (remembered_ == 0 || remembered_ < unchanged_since || relation.created == now_ || unchanged_since == now_) return;
+  auto columns = layout_at(relation, latest);
+  for (NamedColumn& named : columns) named.name = arena_.text(named.name);
+  relation.layouts.push_back({now_, std::move(columns)});
+}
+
+StoredFunction& Store::add_routine(std::string_view schema, std::string_view name) {
+  StoredFunction& routine = all_routines_.emplace_back();
+  rename(routine, schema, name);
+  return routine;
+}
+
+void Store::rename(StoredFunction& routine, std::string_view schema, std::string_view name) {
+  routine_names_.unbind(routine, now_);
+  routine.schema = schema;
+  routine.name = name;
+  routine_names_.bind(routine, now_);
+  schemas.insert(routine.schema);
+}
+
+void Store::drop(StoredFunction& routine) {
+  routine_names_.unbind(routine, now_);
+  routine.dropped = true;
+}
+
+StoredType& Store::add_type(std::string_view schema, std::string_view name) {
+  StoredType& type = all_types_.emplace_back();
+  rename(type, schema, name);
+  return type;
+}
+
+void Store::rename(StoredType& type, std::string_view schema, std::string_view name) {
+  type_names_.unbind(type, now_);
+  type.schema = schema;
+  type.name = name;
+  type_names_.bind(type, now_);
+}
+
+void Store::add_operator(const ddl::CreateOperator& written, Viewpoint viewpoint) {
+  operators_.emplace(written.symbol, Operator{written.function, std::move(viewpoint)});
+}
+
+std::vector<StoredRelation*> Store::live_relations() {
+  std::vector<StoredRelation*> live;
+  for (StoredRelation& relation : all_relations_) {
+    if (relation.alive() && relation.created != 0) live.push_back(&relation);
+  }
+  return live;
+}
+
+void Store::list_objects() {
+  const auto live = live_relations();
+  listed_relations_.assign(live.begin(), live.end());
+  for (const StoredFunction& routine : all_routines_) {
+    if (!routine.dropped && !routine.procedure) listed_functions_.push_back(&routine);
+  }
+}
+
+}  // namespace guard::catalog

@@ -1,0 +1,143 @@
+#pragma once
+
+#include <deque>
+#include <map>
+#include <memory>
+#include <set>
+#include <unordered_map>
+
+#include "grammar/sql/tree/arena.h"
+#include "src/catalog/names.h"
+#include "src/catalog/stored.h"
+
+namespace guard::catalog {
+
+// A dotted name's last two parts.
+struct QualifiedName {
+  std::string_view schema;
+  std::string_view name;
+};
+
+QualifiedName qualified(sql::Path path);
+
+// The catalog, with its history. It knows how each engine binds names, and nothing of statements.
+class Store final : public Catalog {
+ public:
+  explicit Store(Dialect dialect);
+
+  Dialect dialect() const override { return dialect_; }
+  std::string_view default_schema() const override { return default_schema_; }
+  const Relation* find_relation(std::string_view schema, std::string_view name,
+                                const Viewpoint& viewpoint) const override;
+  std::vector<NamedColumn> columns_at(const Relation& relation, Moment moment, bool for_star) const override;
+  std::vector<const Function*> find_functions(std::string_view schema, std::string_view name,
+                                              const Viewpoint& viewpoint) const override;
+  std::vector<const Function*> find_operators(std::string_view symbol) const override;
+  std::optional<ValueType> find_type(std::string_view schema, std::string_view name) const override;
+  bool has_extension(std::string_view name) const override { return extensions.contains(name); }
+  const std::vector<const Relation*>& relations() const override { return listed_relations_; }
+  const std::vector<const Function*>& functions() const override { return listed_functions_; }
+  Location may_have_created(std::string_view name) const override;
+
+  // ---- Time
+  Moment now() const { return now_; }
+  void tick() { ++now_; }
+  // The present moment, for SQL that will be asked about later.
+  Moment remember_now() { return remembered_ = now_; }
+
+  // ---- Lookups
+  bool same_name(std::string_view a, std::string_view b) const;
+  std::string_view temporary_schema() const { return dialect_ == Dialect::Postgres ? "pg_temp" : "temp"; }
+  StoredRelation* relation_in(std::string_view schema, std::string_view name) const;
+  // The one relation of this name, in whatever schema.
+  StoredRelation* only_relation_named(std::string_view name) const;
+  // What had the name then, dropped since or not; failing that, what first had it afterwards.
+  StoredRelation* relation_then(QualifiedName name, const Viewpoint& viewpoint) const;
+  // What has the name today, after the renames that took references along.
+  StoredRelation* relation_by_following(QualifiedName name, const Viewpoint& viewpoint) const;
+  // Today's columns under their names of then, through renames and through tables rebuilt under the same name.
+  std::vector<NamedColumn> columns_by_following(const StoredRelation& relation, Moment moment) const;
+  StoredColumn* column(const Relation& relation, std::string_view name) const;
+  const Column* column(std::span<const NamedColumn> columns, std::string_view name) const;
+  // With procedures, and with those dropped since.
+  std::vector<StoredFunction*> routines_then(QualifiedName name, const Viewpoint& viewpoint) const;
+  StoredType* type_then(QualifiedName name, const Viewpoint& viewpoint) const;
+
+  // ---- Changes
+  StoredRelation& add_relation(RelationKind kind, std::string_view schema, std::string_view name, Location location);
+  StoredRelation& add_unnamed_relation() { return all_relations_.emplace_back(); }
+  void rename(StoredRelation& relation, std::string_view schema, std::string_view name, bool references_follow);
+  void drop(StoredRelation& relation);
+  // Call before changing which columns a relation has, their order or their names.
+  void keep_layout(StoredRelation& relation);
+  StoredColumn& make_column(StoredColumn column) { return columns_.emplace_back(std::move(column)); }
+
+  StoredFunction& add_routine(std::string_view schema, std::string_view name);
+  void rename(StoredFunction& routine, std::string_view schema, std::string_view name);
+  void drop(StoredFunction& routine);
+
+  StoredType& add_type(std::string_view schema, std::string_view name);
+  void rename(StoredType& type, std::string_view schema, std::string_view name);
+  void drop(StoredType& type) { type_names_.unbind(type, now_); }
+
+  void add_operator(const ddl::CreateOperator& written, Viewpoint viewpoint);
+  // `pattern` is in lower case, and its `*` matches anything.
+  void note_possible_relation(std::string pattern, Location location);
+  // MySQL's first table settles which database the files are about.
+  void name_default_schema(std::string_view schema);
+
+  std::vector<StoredRelation*> live_relations();
+  std::deque<StoredFunction>& all_routines() { return all_routines_; }
+  std::deque<StoredType>& all_types() { return all_types_; }
+  // Fills relations() and functions().
+  void list_objects();
+
+  sql::Arena& arena() { return arena_; }
+  void keep(std::unique_ptr<sql::Arena> arena) { kept_.push_back(std::move(arena)); }
+
+  std::set<std::string, std::less<>> schemas;
+  std::set<std::string, std::less<>> extensions;
+  // The tables that have had a key or a trigger of each lower-case name, since a DROP may not say.
+  std::unordered_multimap<std::string, StoredRelation*> key_owners;
+  std::unordered_multimap<std::string, StoredRelation*> trigger_owners;
+  // The names that relations have taken since this was last emptied.
+  std::vector<std::string> fresh_names;
+
+ private:
+  struct Operator {
+    sql::Path function;
+    Viewpoint viewpoint;
+  };
+
+  template <class T>
+  const typename Names<T>::Binding* binding_in(const Names<T>& names, std::optional<std::string_view> schema,
+                                               std::string_view name, Moment moment, bool or_later) const;
+  template <class T>
+  const typename Names<T>::Binding* binding(const Names<T>& names, QualifiedName name,
+                                            const Viewpoint& viewpoint) const;
+  void take_name(StoredRelation& relation);
+  std::vector<NamedColumn> columns_frozen_by_name(const StoredRelation& relation, Moment moment) const;
+
+  Dialect dialect_;
+  std::string default_schema_;
+  Moment now_ = 1;
+  Moment remembered_ = 0;
+
+  sql::Arena arena_;
+  std::vector<std::unique_ptr<sql::Arena>> kept_;
+  std::deque<StoredColumn> columns_;
+  std::deque<StoredRelation> all_relations_;
+  std::deque<StoredFunction> all_routines_;
+  std::deque<StoredType> all_types_;
+  Names<StoredRelation> relation_names_;
+  Names<StoredFunction> routine_names_;
+  Names<StoredType> type_names_;
+  std::multimap<std::string_view, Operator> operators_;
+  std::unordered_map<std::string, Location> possible_names_;
+  std::map<std::string, Location> possible_patterns_;
+
+  std::vector<const Relation*> listed_relations_;
+  std::vector<const Function*> listed_functions_;
+};
+
+}  // namespace guard::catalog

@@ -1,0 +1,95 @@
+#pragma once
+
+// The catalog's objects, with what only the replay needs to know of them. link.cpp fills in the rest of their bases.
+
+#include <string>
+#include <vector>
+
+#include "grammar/sql/ddl/change.h"
+#include "src/catalog/catalog.h"
+#include "src/catalog/mentions.h"
+
+namespace guard::catalog {
+
+namespace ddl = sql::ddl;
+
+struct StoredRelation;
+struct StoredType;
+
+struct StoredColumn : Column {
+  const StoredType* user_type = nullptr;
+  const StoredRelation* default_sequence = nullptr;
+  std::vector<std::string> generated_from;  // kept up with renames
+  bool local = true;                        // not there by inheritance alone
+};
+
+// Its parent may be created, renamed or rebuilt later, so it is looked up last.
+struct StoredForeignKey : ForeignKey {
+  const ddl::AddForeignKey* written = nullptr;
+  Viewpoint viewpoint;
+};
+
+struct StoredTrigger {
+  std::string name;
+  Location location;
+  const ddl::CreateTrigger* written = nullptr;
+  Viewpoint viewpoint;
+  bool maybe_dropped = false;
+};
+
+// A relation's columns as they stood before the change at `until`.
+struct Layout {
+  Moment until = 0;
+  std::vector<NamedColumn> columns;
+};
+
+struct StoredRelation : Relation {
+  Moment created = 0;
+  Moment dropped = latest;
+  Moment named = 0;
+  const StoredRelation* predecessor = nullptr;  // the dropped relation whose name it took at `named`
+  std::vector<Layout> layouts;
+
+  std::vector<Key> own_keys;
+  std::vector<StoredForeignKey> foreign_keys;
+  std::vector<StoredTrigger> own_triggers;
+  std::vector<StoredRelation*> owned_sequences;
+  std::vector<StoredRelation*> dependent_views;  // those that named it at some time
+  bool strict = false;
+  std::string content_name;
+
+  const ddl::CreateView* view = nullptr;
+  Mentions mentions;  // of a view's query
+
+  // What a statement that could not be read, or may not have run, leaves open.
+  bool maybe_dropped = false;
+  Location maybe_renamed;  // it, or one of its columns
+  Moment maybe_renamed_at = 0;
+
+  bool alive() const { return dropped == latest; }
+};
+
+struct StoredFunction : Function {
+  const ddl::CreateFunction* written = nullptr;  // null where it could not be read
+  Viewpoint defined;
+  std::vector<std::string> signature;
+  bool procedure = false;
+  bool dropped = false;
+  bool dropped_dependents = false;
+  Location script;  // what the spans of its effects count from
+};
+
+struct StoredType {
+  std::string schema;
+  std::string name;
+  ValueType value;
+  StoredRelation* fields = nullptr;  // of a composite type
+};
+
+// Everything that a Store hands out is one of its own, and the replay may change it.
+inline StoredColumn& stored(const Column* column) { return *static_cast<StoredColumn*>(const_cast<Column*>(column)); }
+inline StoredRelation& stored(const Relation* relation) {
+  return *static_cast<StoredRelation*>(const_cast<Relation*>(relation));
+}
+
+}  // namespace guard::catalog

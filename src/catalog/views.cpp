@@ -1,0 +1,153 @@
+#include <fmt/core.h>
+
+#include <unordered_set>
+
+#include "src/catalog/apply.h"
+
+namespace guard::catalog {
+namespace {
+
+StoredRelation* source_of(const Store& store, const StoredRelation& view, const sql::TableRef& table) {
+  const auto [schema, name] = qualified(table.name);
+  const Relation* found = store.find_relation(schema, name, view.query->viewpoint);
+  return found != nullptr ? &stored(found) : nullptr;
+}
+
+// SQLite tells apart the columns that share a name.
+void number_duplicates(std::vector<Column>& columns) {
+  std::unordered_set<std::string> taken;
+  for (Column& column : columns) {
+    const std::string plain = column.name;
+    for (int n = 1; !taken.insert(ascii_lower(column.name)).second; ++n) column.name = fmt::format("{}:{}", plain, n);
+  }
+}
+
+// Columns keep their identity, and outside SQLite their names, since other views are bound to them.
+void describe(const Session& session, StoredRelation& view) {
+  auto described = view.query->opaque ? std::nullopt : session.describe(*view.query, session.store);
+  const sql::List<sql::Name> listed = view.view->columns;
+  if (view.uncertain_columns == view.location) view.uncertain_columns = {};
+  if (!described) {
+    mark(view.uncertain_columns, view.location);
+    described.emplace(std::max(listed.size(), view.columns.size()));
+  }
+  const bool sqlite = session.dialect() == Dialect::Sqlite;
+  for (size_t i = 0; i < described->size(); ++i) {
+    std::string& name = (*described)[i].name;
+    if (i < listed.size()) name = listed[i].text;
+    if (i < view.columns.size() && (!sqlite || name.empty())) name = view.columns[i]->name;
+  }
+  if (sqlite) number_duplicates(*described);
+  view.columns.resize(described->size());
+  for (size_t i = 0; i < described->size(); ++i) {
+    if (view.columns[i] == nullptr) view.columns[i] = &session.store.make_column({});
+    Column& output = (*described)[i];
+    static_cast<Column&>(stored(view.columns[i])) = {.name = std::move(output.name),
+                                                     .location = view.location,
+                                                     .type = output.type,
+                                                     .declared_type = std::move(output.declared_type),
+                                                     .type_enforced = output.type_enforced,
+                                                     .not_null = output.not_null};
+  }
+}
+
+StoredRelation* view_to_define(const Session& session, const ddl::CreateView& create) {
+  const std::string_view schema = session.schema_for(create.name, create.temporary);
+  const std::string_view name = qualified(create.name).name;
+  const RelationKind kind = create.materialized ? RelationKind::MaterializedView : RelationKind::View;
+  StoredRelation* present = session.store.relation_in(schema, name);
+  if (present == nullptr) return &session.store.add_relation(kind, schema, name, session.where);
+
+  const bool replaces = create.if_exists == ddl::IfExists::Replace;
+  const bool may_skip = !replaces && (create.if_exists == ddl::IfExists::Skip || !session.condition.empty());
+  if (may_skip && !present->maybe_dropped) return nullptr;
+  if (!replaces && !present->maybe_dropped) {
+    session.warn_conflict(fmt::format("`{}` is created a second time", name), present->location);
+  }
+  // Whether the old definition or the new one is in force.
+  const bool in_doubt = may_skip || !session.surely_runs(name) || (!replaces && !present->maybe_dropped);
+  StoredRelation* view = present;
+  if (session.is_postgres() && replaces) {
+    session.store.keep_layout(*view);
+    // Old versions of pg_dump turn a table into a view.
+    if (view->kind == RelationKind::Table) view->columns.clear();
+    view->kind = kind;
+    view->uncertain_columns = view->uncertain_reads = {};
+    view->location = session.where;
+  } else {
+    drop_relation(session, *present, false);
+    view = &session.store.add_relation(kind, schema, name, session.where);
+  }
+  if (in_doubt) mark(view->uncertain_reads, session.where);
+  return view;
+}
+
+void spread_doubt(const Store& store, StoredRelation& view) {
+  for (const sql::TableRef* table : view.mentions.tables) {
+    const StoredRelation* source = source_of(store, view, *table);
+    if (source != nullptr && source->maybe_renamed_at > view.query->viewpoint.moment) {
+      mark(view.uncertain_reads, source->maybe_renamed);
+    }
+  }
+}
+
+}  // namespace
+
+void apply(const Session& session, const ddl::CreateView& create) {
+  StoredRelation* view = view_to_define(session, create);
+  if (view == nullptr) return;
+  view->view = &create;
+  view->as_caller = create.as_caller || session.dialect() == Dialect::Sqlite;
+  view->query = Body{.viewpoint = session.remember_here(), .opaque = create.query == nullptr};
+  view->mentions = {};
+  if (create.query == nullptr) {
+    mark(view->uncertain_reads, session.where);
+    session.warn_unreadable(fmt::format("cannot read the query of view `{}`", view->name));
+    return describe(session, *view);
+  }
+  view->query->statements = {create.query};
+  view->mentions = mentions_of(*create.query);
+  bool sources_known = true;
+  for (const sql::TableRef* table : view->mentions.tables) {
+    StoredRelation* source = source_of(session.store, *view, *table);
+    sources_known &= source != nullptr && source != view && (!source->query || !source->columns.empty());
+    if (source != nullptr) source->dependent_views.push_back(view);
+  }
+  if (sources_known || view->mentions.stars.empty()) describe(session, *view);
+}
+
+void settle_views(const Session& session) {
+  // Depth first and without recursion: a view is described after those that it reads.
+  std::unordered_set<const StoredRelation*> entered;
+  std::vector<std::pair<StoredRelation*, size_t>> path;
+  for (StoredRelation* relation : session.store.live_relations()) {
+    if (relation->view != nullptr && entered.insert(relation).second) path.emplace_back(relation, 0);
+    while (!path.empty()) {
+      auto& [view, next] = path.back();
+      if (next < view->mentions.tables.size()) {
+        StoredRelation* source = source_of(session.store, *view, *view->mentions.tables[next++]);
+        if (source != nullptr && source->view != nullptr && entered.insert(source).second) path.emplace_back(source, 0);
+        continue;
+      }
+      describe(session, *view);
+      spread_doubt(session.store, *view);
+      path.pop_back();
+    }
+  }
+}
+
+// With no column, whether it reads the table at all.
+bool view_uses(const Store& store, const StoredRelation& view, const StoredRelation& table, const Column* column) {
+  const auto columns = store.columns_at(table, view.query->viewpoint.moment, false);
+  const auto then = std::ranges::find(columns, column, &NamedColumn::column);
+  return std::ranges::any_of(view.mentions.tables, [&](const sql::TableRef* written) {
+    if (source_of(store, view, *written) != &table) return false;
+    if (column == nullptr || then == columns.end()) return column == nullptr;
+    const std::string_view label = written->alias.name ? written->alias.name.text : qualified(written->name).name;
+    const auto covers = [&](sql::Path star) { return star.empty() || star.back().text == label; };
+    const auto names = [&](sql::Path path) { return path.back().text == then->name && covers(path.first(path.size() - 1)); };
+    return std::ranges::any_of(view.mentions.stars, covers) || std::ranges::any_of(view.mentions.columns, names);
+  });
+}
+
+}  // namespace guard::catalog
