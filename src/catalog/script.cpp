@@ -54,7 +54,8 @@ std::vector<Span> up_sections(const Source& source) {
       // A plain "Down" is only a comment, unless an "Up" came first.
       const bool unmistakable = markers.up.empty() || markers.down.find_first_of("+:!") != npos;
       if (is(markers.up)) {
-        if (!going_up) sections.push_back({static_cast<uint32_t>(begin), static_cast<uint32_t>(text.size())});
+        if (going_up) sections.back().end = static_cast<uint32_t>(begin);
+        sections.push_back({static_cast<uint32_t>(end), static_cast<uint32_t>(text.size())});
         going_up = saw_up = true;
       } else if (is(markers.down) && going_up && (saw_up || unmistakable)) {
         sections.back().end = static_cast<uint32_t>(begin);

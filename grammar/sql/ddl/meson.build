@@ -1,1 +1,15 @@
-ddl_dep = declare_dependency(dependencies: [postgres_dep, sqlite_dep, mysql_dep])
+ddl_deps = [postgres_dep, sqlite_dep, mysql_dep]
+ddl_lib = static_library(
+  'ddl',
+  files(
+    'mysql_routines.cpp',
+    'mysql_statements.cpp',
+    'mysql_tables.cpp',
+    'reader.cpp',
+    'script.cpp',
+    'sqlite_reader.cpp',
+    'string_values.cpp',
+  ),
+  dependencies: ddl_deps,
+)
+ddl_dep = declare_dependency(link_with: ddl_lib, dependencies: ddl_deps)

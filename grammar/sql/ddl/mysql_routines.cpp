@@ -1,0 +1,191 @@
+#include <utility>
+
+#include "grammar/sql/ddl/mysql_reader.h"
+
+namespace guard::sql::ddl {
+
+void MysqlReader::create_trigger(IfExists if_exists) {
+  CreateTrigger trigger{.if_exists = if_not_exists(if_exists)};
+  trigger.name = in_.path("a trigger name").back();
+  in_.expect_any("before", "after");
+  trigger_event(trigger);
+  in_.expect("on");
+  trigger.table = in_.path("a table name");
+  in_.expect("for", "each", "row");
+  if (in_.accept_any("follows", "precedes")) in_.advance();
+  trigger.code = body();
+  emit(trigger);
+}
+
+List<Parameter> MysqlReader::parameters() {
+  std::vector<Parameter> found;
+  in_.expect("(");
+  for (bool more = !in_.at(")"); more; more = in_.accept(",")) {
+    in_.accept_any("in", "out", "inout");
+    Parameter parameter{.name = in_.name("a parameter name")};
+    parameter.type = in_.type_name();
+    skip_item();
+    found.push_back(parameter);
+  }
+  in_.expect(")");
+  return arena().list(found);
+}
+
+void MysqlReader::characteristics(CreateFunction& routine) {
+  while (true) {
+    if (in_.accept("sql", "security")) {
+      routine.as_caller = in_.advance().key == "invoker";
+    } else if (in_.accept_any("comment", "collate")) {
+      in_.advance();
+    } else if (!in_.accept("language", "sql") && !in_.accept("deterministic") && !in_.accept("not", "deterministic") &&
+               !in_.accept("contains", "sql") && !in_.accept("no", "sql") && !in_.accept("reads", "sql", "data") &&
+               !in_.accept("modifies", "sql", "data")) {
+      return;
+    }
+  }
+}
+
+void MysqlReader::create_routine(IfExists if_exists, bool procedure) {
+  CreateFunction routine{.procedure = procedure, .if_exists = if_not_exists(if_exists), .as_caller = false};
+  routine.name = in_.path("a routine name");
+  routine.parameters = parameters();
+  if (!procedure) {
+    in_.expect("returns");
+    routine.returns = in_.type_name();
+  }
+  characteristics(routine);
+  routine.sql_language = !in_.at("language");
+  routine.code = body();
+  emit(routine);
+}
+
+Code MysqlReader::body() {
+  Draft draft;
+  std::vector<Change> outer_changes = std::exchange(changes_, {});
+  StringValues outer_strings = std::exchange(strings_, {});
+  last_change_end_ = in_.peek().span.begin;
+  compound(draft);
+  strings_ = std::move(outer_strings);
+  const std::vector<Change> effects = std::exchange(changes_, std::move(outer_changes));
+  return {.statements = arena().list(draft.statements),
+          .variables = arena().list(draft.variables),
+          .assigned_columns = arena().list(draft.assigned_columns),
+          .opaque = draft.opaque,
+          .effects = effects.empty() ? nullptr : arena().make(Block{arena().list(effects)})};
+}
+
+// Each `;` ends a run of openings and one simple statement or END, so no recursion is needed. It never throws: a part
+// that cannot be read makes the body opaque, and the rest of the body is still not taken for the script's own.
+void MysqlReader::compound(Draft& draft) {
+  std::vector<std::string_view> outer_conditions;  // one for each open block
+  in_body_ = true;
+  while (true) {
+    std::string_view after_statement = condition_;
+    while (open_block(draft, outer_conditions) || continue_block(draft)) after_statement = condition_;
+    if (handler()) {
+      condition_ = "an error";
+      const size_t depth = outer_conditions.size();
+      while (open_block(draft, outer_conditions)) {
+      }
+      if (outer_conditions.size() > depth) outer_conditions[depth] = std::exchange(after_statement, condition_);
+    }
+    if (in_.accept("until")) condition(draft, "end");
+    if (in_.at("end") && !outer_conditions.empty()) {
+      after_statement = outer_conditions.back();
+      outer_conditions.pop_back();
+    } else if (!in_.at_end()) {
+      simple_statement(draft);
+    }
+    skip_rest();
+    condition_ = after_statement;
+    if (outer_conditions.empty() || in_.peek().text != ";" || !in_.next_statement()) break;
+  }
+  in_body_ = false;
+  if (outer_conditions.empty()) return;
+  draft.opaque = true;
+  condition_ = outer_conditions.front();
+}
+
+// Reads up to `closer`, and stops before it.
+void MysqlReader::condition(Draft& draft, std::string_view closer) {
+  const Expr* expression = attempt([&] { return in_.expression(); });
+  draft.add(in_.at(closer) ? select(expression) : nullptr);
+  while (!in_.at_end() && !in_.at(closer)) in_.skip();
+  condition_ = since_last_change();
+}
+
+bool MysqlReader::open_block(Draft& draft, std::vector<std::string_view>& outer_conditions) {
+  if (in_.peek(1).key == ":") in_.rewind(in_.position() + 2);
+  if (!in_.at_any("begin", "loop", "repeat", "if", "while", "case", "for")) return false;
+  outer_conditions.push_back(condition_);
+  const std::string_view opener = in_.advance().key;
+  if (opener == "begin") in_.accept("not", "atomic");
+  if (opener == "case" && !in_.at("when")) condition(draft, "when");
+  if (opener == "if") condition(draft, "then");
+  if (opener == "while" || opener == "for") condition(draft, "do");
+  if (opener == "if" || opener == "while" || opener == "for") in_.advance();
+  return true;
+}
+
+bool MysqlReader::continue_block(Draft& draft) {
+  if (!in_.accept_any("elseif", "when")) return in_.accept("else");
+  condition(draft, "then");
+  in_.advance();
+  return true;
+}
+
+// Moves to the statement that handles the error.
+bool MysqlReader::handler() {
+  if (!in_.at("declare") || in_.peek(2).key != "handler") return false;
+  while (!in_.at_end() && !in_.accept("for")) in_.advance();
+  do {
+    if (in_.accept_any("sqlstate", "not")) in_.accept("value");
+    in_.advance();
+  } while (in_.accept(","));
+  return true;
+}
+
+void MysqlReader::declare(Draft& draft) {
+  const size_t first = draft.variables.size();
+  do {
+    draft.variables.push_back(in_.name("a variable name").text);
+  } while (in_.accept(","));
+  if (in_.accept("cursor", "for")) return draft.add(whole_statement());
+  draft.opaque |= in_.at("cursor");
+  while (!in_.at_end() && !in_.accept("default")) in_.skip();
+  if (in_.at_end()) return;
+  const Expr* value = in_.expression();
+  draft.add(select(value));
+  strings_.assign(std::string(draft.variables[first]), strings_.of(value), true);
+}
+
+void MysqlReader::simple_statement(Draft& draft) {
+  bool understood = false;
+  read_or_give_up([&] {
+    if (in_.accept("declare")) {
+      declare(draft);
+    } else if (in_.accept("set")) {
+      set(draft);
+    } else if (in_.accept_any("return", "do")) {
+      do {
+        draft.add(select(in_.expression()));
+      } while (in_.accept(","));
+      expect_end();
+    } else if (in_.accept_any("signal", "resignal")) {
+      while (!in_.at_end()) {
+        if (in_.advance().key == "=") draft.add(select(in_.expression()));
+      }
+    } else if (in_.accept("fetch")) {
+      while (!in_.at_end()) strings_.assign(std::string(in_.advance().text), StringValues::unknown(), true);
+    } else if (in_.at_query_or_write()) {
+      query_or_write(draft);
+    } else if (!in_.at_any("open", "close", "leave", "iterate", "get")) {
+      draft.opaque = true;
+      statement();
+    }
+    understood = in_.faults().empty();
+  });
+  draft.opaque |= !understood;
+}
+
+}  // namespace guard::sql::ddl
