@@ -71,7 +71,7 @@ tl::expected<std::vector<ScriptPath>, std::string> list(const std::string& path)
   } else {
     const fs::path pattern(path);
     expand({}, pattern.begin(), pattern.end(), paths);
-    if (paths.empty()) return tl::unexpected("no file matches it");
+    if (paths.empty()) return tl::unexpected<std::string>("no file matches it");
   }
   std::erase_if(paths, [](const std::string& found) { return !kind_of(found); });
   std::vector<ScriptPath> scripts;

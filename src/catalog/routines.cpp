@@ -42,7 +42,7 @@ Body body_of(const ddl::Code& code, Viewpoint viewpoint) {
           .variables = {code.variables.begin(), code.variables.end()},
           .assigned_columns = {code.assigned_columns.begin(), code.assigned_columns.end()},
           .viewpoint = std::move(viewpoint),
-          .opaque = code.opaque};
+          .opaque = code.opaque, .text = std::string(code.text)};
 }
 
 void append(Body& body, const Body& more) {
@@ -50,6 +50,7 @@ void append(Body& body, const Body& more) {
   body.variables.insert(body.variables.end(), more.variables.begin(), more.variables.end());
   body.assigned_columns.insert(body.assigned_columns.end(), more.assigned_columns.begin(), more.assigned_columns.end());
   body.opaque |= more.opaque;
+  body.text += more.text;
 }
 
 std::vector<StoredFunction*> find_routines(const Session& session, sql::Path name,

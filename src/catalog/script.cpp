@@ -97,13 +97,13 @@ void forget_rolled_back(std::vector<ddl::Change>& changes) {
 tl::expected<const Source*, std::string> read_source(Dialect dialect, const std::string& path, ScriptKind kind,
                                                      Files& files) {
   if (kind == ScriptKind::SqlOrDatabase && is_sqlite_database(path)) {
-    if (dialect != Dialect::Sqlite) return tl::unexpected("it is a SQLite database, and the dialect is not sqlite");
+    if (dialect != Dialect::Sqlite) return tl::unexpected<std::string>("it is a SQLite database, and the dialect is not sqlite");
     return sqlite_schema_text(path).map([&](std::string text) { return &files.overlay(path, std::move(text)); });
   }
   auto source = files.read(path);
   const std::string_view text = source ? (*source)->text() : "";
-  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) return tl::unexpected("it is UTF-16; save it as UTF-8");
-  if (text.starts_with("PGDMP")) return tl::unexpected("it is a pg_dump archive; use the plain format");
+  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) return tl::unexpected<std::string>("it is UTF-16; save it as UTF-8");
+  if (text.starts_with("PGDMP")) return tl::unexpected<std::string>("it is a pg_dump archive; use the plain format");
   return source;
 }
 

@@ -98,7 +98,7 @@ void apply(const Session& session, const ddl::CreateView& create) {
   if (view == nullptr) return;
   view->view = &create;
   view->as_caller = create.as_caller || session.dialect() == Dialect::Sqlite;
-  view->query = Body{.viewpoint = session.remember_here(), .opaque = create.query == nullptr};
+  view->query = Body{.viewpoint = session.remember_here(), .opaque = create.query == nullptr, .text = std::string(create.text)};
   view->mentions = {};
   if (create.query == nullptr) {
     mark(view->uncertain_reads, session.where);

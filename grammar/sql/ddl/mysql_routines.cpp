@@ -63,7 +63,8 @@ Code MysqlReader::body() {
   Draft draft;
   std::vector<Change> outer_changes = std::exchange(changes_, {});
   StringValues outer_strings = std::exchange(strings_, {});
-  last_change_end_ = in_.peek().span.begin;
+  const Span first = in_.peek().span;
+  last_change_end_ = first.begin;
   compound(draft);
   strings_ = std::move(outer_strings);
   const std::vector<Change> effects = std::exchange(changes_, std::move(outer_changes));
@@ -71,7 +72,7 @@ Code MysqlReader::body() {
           .variables = arena().list(draft.variables),
           .assigned_columns = arena().list(draft.assigned_columns),
           .opaque = draft.opaque,
-          .effects = effects.empty() ? nullptr : arena().make(Block{arena().list(effects)})};
+          .effects = effects.empty() ? nullptr : arena().make(Block{arena().list(effects)}), .text = in_.source(in_.since(first))};
 }
 
 // Each `;` ends a run of openings and one simple statement or END, so no recursion is needed. It never throws: a part

@@ -121,8 +121,7 @@ void MysqlReader::view(Preamble preamble) {
   CreateView view{.if_exists = if_not_exists(preamble.if_exists), .as_caller = preamble.as_caller};
   view.name = in_.path("a view name");
   if (in_.at("(")) view.columns = in_.name_list();
-  in_.expect("as");
-  view.query = final_query();
+  view_query(view);
   emit(view);
 }
 

@@ -84,6 +84,13 @@ const Query* Reader::whole_statement() {
   return statement;
 }
 
+void Reader::view_query(CreateView& view) {
+  in_.expect("as");
+  const Span first = in_.peek().span;
+  view.query = final_query();
+  view.text = in_.source(in_.since(first));
+}
+
 void Reader::trigger_event(CreateTrigger& trigger) {
   do {
     trigger.on_insert |= in_.at("insert");

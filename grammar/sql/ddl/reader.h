@@ -80,6 +80,8 @@ class Reader {
   const Query* final_query();
   // Likewise, for a query or a write.
   const Query* whole_statement();
+  // At the AS.
+  void view_query(CreateView& view);
   void trigger_event(CreateTrigger& trigger);
   void column_type(ColumnSpec& column);
   // At the "(".

@@ -187,8 +187,7 @@ void SqliteReader::create_view(bool temporary) {
   CreateView view{.if_exists = if_not_exists(), .temporary = temporary};
   view.name = in_.path("a view name");
   if (in_.at("(")) view.columns = in_.name_list();
-  in_.expect("as");
-  view.query = final_query();
+  view_query(view);
   emit(view);
 }
 
@@ -208,12 +207,14 @@ void SqliteReader::create_trigger() {
   in_.expect("on");
   trigger.table = in_.path("a table name");
   in_.accept("for", "each", "row");
+  const Span first = in_.peek().span;
   const bool conditional = in_.accept("when");
   const Query* when = conditional ? select(attempt([&] { return in_.expression(); })) : nullptr;
   while (conditional && when == nullptr && !in_.at_end() && !in_.at("begin")) in_.skip();
   in_.expect("begin");
   trigger.code = trigger_body(when);
   trigger.code.opaque |= conditional && when == nullptr;
+  trigger.code.text = in_.source(in_.since(first));
   emit(trigger);
 }
 
