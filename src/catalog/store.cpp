@@ -134,12 +134,16 @@ std::vector<NamedColumn> Store::columns_by_following(const StoredRelation& relat
       if (const Column* successor = column(rebuilt, named.column->name)) named.column = successor;
     }
   }
-  std::erase_if(columns, [&](NamedColumn named) { return column(relation, named.column->name) != named.column; });
-  for (const Column* present : relation.columns) {
-    const bool known = std::ranges::find(columns, present, &NamedColumn::column) != columns.end();
-    if (!known && column(columns, present->name) == nullptr) columns.push_back({present->name, present});
+  // A newer column whose name then meant another is still under `*`, but no SQL of then can spell it.
+  constexpr std::string_view unspellable("\0", 1);
+  std::vector<NamedColumn> today = layout_at(relation, latest);
+  for (NamedColumn& named : today) {
+    const auto then = std::ranges::find(columns, named.column, &NamedColumn::column);
+    const Column* namesake = then == columns.end() ? column(columns, named.name) : nullptr;
+    if (then != columns.end()) named.name = then->name;
+    if (namesake != nullptr && column(relation, namesake->name) == namesake) named.name = unspellable;
   }
-  return columns;
+  return today;
 }
 
 // A name that is gone breaks the view. Its old column stays in the list, so that the others keep their places.
