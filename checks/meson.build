@@ -11,6 +11,7 @@ checks_lib = static_library(
     'placeholder_mismatch.cpp',
     'read_only_table.cpp',
     'registry.cpp',
+    'schema_rules.cpp',
     'select_into.cpp',
     'sql_syntax.cpp',
     'statement_kind.cpp',
