@@ -65,7 +65,8 @@ StoredRelation* view_to_define(const Session& session, const ddl::CreateView& cr
     session.warn_conflict(fmt::format("`{}` is created a second time", name), present->location);
   }
   // Whether the old definition or the new one is in force.
-  const bool in_doubt = may_skip || !session.surely_runs(name) || (!replaces && !present->maybe_dropped);
+  const bool repeats = present->query && !present->uncertain_reads && present->query->text == create.text;
+  const bool in_doubt = !repeats && (may_skip || !session.surely_runs(name) || (!replaces && !present->maybe_dropped));
   StoredRelation* view = present;
   if (session.is_postgres() && replaces) {
     session.store.keep_layout(*view);

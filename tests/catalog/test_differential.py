@@ -74,7 +74,9 @@ def test_history_and_dumps_match_the_engine(dialect, seed, server_for, tmp_path)
         dumps = engine.dumps()
 
     facts, origins = catalog_facts(printed(dialect, folder, types=True))
-    assert facts == expected
+    # CREATE TABLE AS keeps some NOT NULLs in MySQL, and the catalog promises none.
+    unpromised = {fact for fact in expected - facts if fact[0] == "not-null" and dialect in ("mysql", "mariadb")}
+    assert facts == expected - unpromised
     for number, dump in enumerate(dumps):
         path = tmp_path / f"dump{number}"
         path.write_bytes(dump)
