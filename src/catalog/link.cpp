@@ -1,3 +1,5 @@
+#include <unordered_set>
+
 #include "src/catalog/apply.h"
 #include "src/catalog/words.h"
 
@@ -66,6 +68,26 @@ void link_foreign_key(const Store& store, const StoredForeignKey& written) {
   parent->referenced_by.push_back(std::move(key));
 }
 
+void take_procedures(const Store& store, const ddl::Code& code, Body& body) {
+  std::vector<sql::Path> pending(code.procedures.begin(), code.procedures.end());
+  std::unordered_set<const StoredFunction*> taken;
+  while (!pending.empty()) {
+    auto procedures = store.routines_then(qualified(pending.back()), body.viewpoint);
+    pending.pop_back();
+    std::erase_if(procedures, [](const auto* routine) { return routine->written && !routine->procedure; });
+    body.opaque |= procedures.empty();
+    for (const StoredFunction* procedure : procedures) {
+      if (!taken.insert(procedure).second) continue;
+      append(body, procedure->body);
+      // Its names would be looked up in the wrong database.
+      body.opaque |= procedure->body.viewpoint.search_path != body.viewpoint.search_path;
+      if (procedure->written == nullptr) continue;
+      const auto further = procedure->written->code.procedures;
+      pending.insert(pending.end(), further.begin(), further.end());
+    }
+  }
+}
+
 // The trigger functions that PostgreSQL and its contrib modules bring. Their arguments name columns.
 std::optional<Body> builtin_trigger(Store& store, const ddl::CreateTrigger& create) {
   const std::string_view name = qualified(create.function).name;
@@ -123,6 +145,7 @@ void link_trigger(Store& store, StoredRelation& table, const StoredTrigger& writ
   for (const sql::Name& name : create.transition_tables) trigger.transition_tables.emplace_back(name.text);
   const bool mysql = is_mysql_family(store.dialect());
   Body own = body_of(create.code, mysql ? Viewpoint{latest, {table.schema}} : written.viewpoint);
+  take_procedures(store, create.code, own);
   own.opaque |= !mysql && table.maybe_renamed_at > written.viewpoint.moment && !own.statements.empty();
 
   std::vector<Trigger> linked;
@@ -178,7 +201,9 @@ void link(const Session& session) {
     if (relation->is_virtual) link_virtual_table(store, *relation);
   }
   for (StoredFunction& routine : store.all_routines()) {
-    if (routine.written != nullptr && !routine.dropped) type_function(store, routine);
+    if (routine.written == nullptr || routine.dropped || routine.procedure) continue;
+    type_function(store, routine);
+    take_procedures(store, routine.written->code, routine.body);
   }
   settle_views(session);
   for (StoredRelation* relation : relations) {

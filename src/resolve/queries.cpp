@@ -51,8 +51,11 @@ void expand_star(Context& context, std::span<Range* const> ranges, Shape& shape,
     for (const Field& field : fields) {
       Deferred* deferred =
           perhaps_deferring(context, defer, span, [&] { read_field(context, field, {span, ColumnVia::Star}); });
+      // SQLite expands a view's star anew each time, under today's names.
+      const bool as_declared = context.sqlite() && field.stored && field.value.column != nullptr;
+      const std::string_view name = as_declared ? std::string_view(field.value.column->name) : field.name;
       add_field(context, shape,
-                {.name = field.name, .value = field.value, .deferred = deferred, .assumed = field.assumed}, span);
+                {.name = name, .value = field.value, .deferred = deferred, .assumed = field.assumed}, span);
     }
   }
 }

@@ -21,6 +21,7 @@ struct Code {
   // What calling it does to the schema: its DDL and its dynamic SQL, read as those of a DO block are.
   const Block* effects = nullptr;
   std::string_view text;  // as written
+  List<Path> procedures;  // those whose CALL is left out of `opaque`, since their bodies count as its own
 };
 
 // ---- The parts of CREATE TABLE and ALTER TABLE. A column's own constraints follow it as parts.

@@ -24,6 +24,7 @@ class MysqlReader final : public Reader {
     std::vector<const Query*> statements;
     std::vector<std::string_view> variables;
     std::vector<std::string_view> assigned_columns;
+    std::vector<Path> procedures;
     bool opaque = false;
 
     void add(const Query* statement);
@@ -40,7 +41,7 @@ class MysqlReader final : public Reader {
   void view(Preamble preamble);
   void set(Draft& draft);
   void query_or_write(Draft& draft);
-  void call();
+  void call(Draft& draft);
   void execute(const StringValues::Values& statements);
   std::string_view since_last_change() const;
 

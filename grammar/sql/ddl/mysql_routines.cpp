@@ -72,7 +72,7 @@ Code MysqlReader::body() {
           .variables = arena().list(draft.variables),
           .assigned_columns = arena().list(draft.assigned_columns),
           .opaque = draft.opaque,
-          .effects = effects.empty() ? nullptr : arena().make(Block{arena().list(effects)}), .text = in_.source(in_.since(first))};
+          .effects = effects.empty() ? nullptr : arena().make(Block{arena().list(effects)}), .text = in_.source(in_.since(first)), .procedures = arena().list(draft.procedures)};
 }
 
 // Each `;` ends a run of openings and one simple statement or END, so no recursion is needed. It never throws: a part
@@ -176,6 +176,8 @@ void MysqlReader::simple_statement(Draft& draft) {
       while (!in_.at_end()) {
         if (in_.advance().key == "=") draft.add(select(in_.expression()));
       }
+    } else if (in_.accept("call")) {
+      call(draft);
     } else if (in_.accept("fetch")) {
       while (!in_.at_end()) strings_.assign(std::string(in_.advance().text), StringValues::unknown(), true);
     } else if (in_.at_query_or_write()) {

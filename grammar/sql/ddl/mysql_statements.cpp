@@ -1,5 +1,6 @@
 #include "grammar/sql/ddl/mysql_reader.h"
 #include "grammar/sql/mysql/mysql.h"
+#include "src/base/text.h"
 
 namespace guard::sql::ddl {
 namespace {
@@ -51,7 +52,7 @@ void MysqlReader::statement() {
   } else if (in_.accept("set")) {
     set(unused);
   } else if (in_.accept("call")) {
-    call();
+    call(unused);
   } else if (in_.accept("prepare")) {
     const Name name = in_.name();
     in_.expect("from");
@@ -225,16 +226,24 @@ void MysqlReader::query_or_write(Draft& draft) {
   }
 }
 
-void MysqlReader::call() {
+void MysqlReader::call(Draft& draft) {
   Invoke invoke{.name = in_.path("a procedure name")};
   std::vector<std::string_view> arguments;
   for (bool more = in_.accept("(") && !in_.at(")"); more; more = in_.accept(",")) {
-    const auto values = strings_.of(attempt([&] { return in_.expression(); }));
+    const Expr* argument = attempt([&] { return in_.expression(); });
+    draft.add(at_item_end() ? select(argument) : nullptr);
+    // It may be an OUT parameter.
+    const auto* column = argument != nullptr ? std::get_if<ColumnRef>(&argument->node) : nullptr;
+    if (column != nullptr && column->path.size() == 2 && equal_ignoring_ascii_case(column->path[0].text, "new")) {
+      draft.assigned_columns.push_back(column->path[1].text);
+    }
+    const auto values = strings_.of(argument);
     arguments.push_back(values.size() == 1 && values[0].constant ? arena().text(values[0].text) : "");
     skip_item();
   }
   skip_data();
   invoke.arguments = arena().list(arguments);
+  draft.procedures.push_back(invoke.name);
   emit(invoke);
 }
 
