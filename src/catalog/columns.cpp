@@ -9,8 +9,8 @@ namespace {
 std::string_view last_part(sql::Path path) { return qualified(path).name; }
 
 bool is_serial(const Session& session, const ddl::ColumnSpec& spec) {
-  return session.is_postgres() && is_one_of(last_part(spec.type.path),
-                                            {"serial", "bigserial", "smallserial", "serial2", "serial4", "serial8"});
+  return session.is_postgres() &&
+         is_one_of(last_part(spec.type.path), {"serial", "bigserial", "smallserial", "serial2", "serial4", "serial8"});
 }
 
 // 'app."Ids"', as a regclass constant spells it.
@@ -56,8 +56,8 @@ void set_default(const Session& session, StoredColumn& column, const sql::Expr* 
 }
 
 void set_type(const Session& session, StoredColumn& column, const ddl::ColumnSpec& spec) {
-  column.type = is_serial(session, spec) ? ValueType{TypeKind::Integer}
-                                         : type_of(session.store, spec.type, session.here());
+  column.type =
+      is_serial(session, spec) ? ValueType{TypeKind::Integer} : type_of(session.store, spec.type, session.here());
   column.user_type = session.store.type_then(qualified(spec.type.path), session.here());
   column.declared_type = spec.declared_type.empty() ? last_part(spec.type.path) : spec.declared_type;
 }
@@ -158,7 +158,8 @@ using NewNames = std::vector<std::pair<std::string_view, std::string_view>>;
 // All at once, since one statement may swap two names.
 void rename(const Session& session, StoredRelation& table, const NewNames& names) {
   const auto renamed = [&](std::string& name) {
-    const auto found = std::ranges::find_if(names, [&](auto pair) { return session.store.same_name(pair.first, name); });
+    const auto found =
+        std::ranges::find_if(names, [&](auto pair) { return session.store.same_name(pair.first, name); });
     if (found != names.end()) name = found->second;
   };
   for (StoredRelation* member : family_of(table)) {
@@ -176,7 +177,8 @@ NewNames new_names(const Session& session, StoredRelation& table, sql::List<ddl:
   NewNames asked;
   for (const ddl::TablePart& part : parts) {
     if (const auto* it = std::get_if<ddl::RenameColumn>(&part)) asked.emplace_back(it->from.text, it->to.text);
-    if (const auto* it = std::get_if<ddl::RedefineColumn>(&part)) asked.emplace_back(it->from.text, it->column.name.text);
+    if (const auto* it = std::get_if<ddl::RedefineColumn>(&part))
+      asked.emplace_back(it->from.text, it->column.name.text);
   }
   NewNames names;
   for (const auto& [from, to] : asked) {

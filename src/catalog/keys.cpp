@@ -77,8 +77,8 @@ void note_owner(const Session& session, StoredRelation& table, std::string_view 
 
 void make_primary(const Session& session, StoredRelation& table, const Key& key) {
   const bool sqlite = session.dialect() == Dialect::Sqlite;
-  const bool is_rowid = table.has_rowid && key.columns.size() == 1 &&
-                        equal_ignoring_ascii_case(key.columns[0]->declared_type, "integer");
+  const bool is_rowid =
+      table.has_rowid && key.columns.size() == 1 && equal_ignoring_ascii_case(key.columns[0]->declared_type, "integer");
   // Elsewhere SQLite lets a primary key be NULL.
   if (sqlite && table.has_rowid && !table.strict && !is_rowid) return;
   for (const Column* column : key.columns) stored(column).not_null = true;

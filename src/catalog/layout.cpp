@@ -52,8 +52,8 @@ void expand(const fs::path& base, fs::path::iterator part, const fs::path::itera
 std::string extension_of(std::string_view path) { return ascii_lower(path.substr(path.find_last_of("./") + 1)); }
 
 bool is_program(std::string_view path) {
-  return is_one_of(extension_of(path), {"go", "py", "rb", "js", "cjs", "mjs", "ts", "java", "kt", "scala", "groovy", "clj",
-                                        "php", "exs", "cs", "rs", "sh", "pl"});
+  return is_one_of(extension_of(path), {"go", "py", "rb", "js", "cjs", "mjs", "ts", "java", "kt", "scala", "groovy",
+                                        "clj", "php", "exs", "cs", "rs", "sh", "pl"});
 }
 
 std::optional<ScriptKind> kind_of(std::string_view path) {

@@ -18,14 +18,16 @@ const sql::Query* select_columns(sql::Arena& arena, std::string_view qualifier, 
 }
 
 // Nothing unless all are found.
-std::vector<const Column*> find_all(const Store& store, std::span<const NamedColumn> columns, sql::List<sql::Name> names) {
+std::vector<const Column*> find_all(const Store& store, std::span<const NamedColumn> columns,
+                                    sql::List<sql::Name> names) {
   std::vector<const Column*> found;
   for (const sql::Name& name : names) found.push_back(store.column(columns, name.text));
   if (std::ranges::count(found, nullptr) > 0) found.clear();
   return found;
 }
 
-std::vector<const Column*> same_columns(const Store& store, std::span<const Column* const> columns, const Relation& in) {
+std::vector<const Column*> same_columns(const Store& store, std::span<const Column* const> columns,
+                                        const Relation& in) {
   std::vector<const Column*> found;
   for (const Column* column : columns) {
     if (const Column* same = store.column(in, column->name)) found.push_back(same);

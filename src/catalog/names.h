@@ -21,18 +21,19 @@ class Names {
     std::string name;
     Moment from = 0;
     Moment until = latest;
-    std::string next_name;  // where a rename ended it and took the references along
+    // Where a rename ended it and took the references along.
+    std::string next_schema;
+    std::string next_name;
   };
 
-  void bind(T& object, Moment now) {
-    by_name_[object.name].live.push_back({&object, object.schema, object.name, now});
-  }
+  void bind(T& object, Moment now) { by_name_[object.name].live.push_back({&object, object.schema, object.name, now}); }
 
-  void unbind(const T& object, Moment now, std::string_view next_name = {}) {
+  void unbind(const T& object, Moment now, std::string_view next_schema = {}, std::string_view next_name = {}) {
     auto& [live, past] = by_name_[object.name];
     const auto binding = std::ranges::find(live, &object, &Binding::object);
     if (binding == live.end()) return;
     binding->until = now;
+    binding->next_schema = next_schema;
     binding->next_name = next_name;
     past.push_back(std::move(*binding));
     live.erase(binding);

@@ -211,7 +211,8 @@ void apply(const Session& session, const ddl::Rename& rename) {
   Store& store = session.store;
   const ddl::Object& object = rename.object;
   const auto move = [&](auto& named) {
-    store.rename(named, std::string(or_else(rename.schema, named.schema)), std::string(or_else(rename.name, named.name)));
+    store.rename(named, std::string(or_else(rename.schema, named.schema)),
+                 std::string(or_else(rename.name, named.name)));
   };
   switch (object.kind) {
     case ObjectKind::Relation:

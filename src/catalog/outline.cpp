@@ -27,9 +27,9 @@ std::optional<Subject> subject_of(std::string_view word) {
   if (word == "trigger" || word == "rule") return Subject::Trigger;
   if (is_one_of(word, {"function", "procedure", "aggregate", "routine"})) return Subject::Routine;
   if (word == "schema") return Subject::Schema;
-  if (is_one_of(word, {"index", "policy", "type", "domain", "role", "user", "group", "database", "extension", "event",
-                       "sequence", "default", "publication", "subscription", "statistics", "collation", "server",
-                       "tablespace", "text", "system", "login"})) {
+  if (is_one_of(word, {"index",      "policy",    "type",   "domain",     "role",    "user",        "group",
+                       "database",   "extension", "event",  "sequence",   "default", "publication", "subscription",
+                       "statistics", "collation", "server", "tablespace", "text",    "system",      "login"})) {
     return Subject::Other;
   }
   return std::nullopt;
@@ -68,9 +68,10 @@ bool clause_keeps_columns(std::string_view first, std::string_view second) {
   }
   if (first == "rename" || first == "alter") return is_one_of(second, {"constraint", "index", "key"});
   if (first == "set") return second != "schema";
-  return is_one_of(first, {"owner", "enable", "disable", "force", "no", "validate", "cluster", "replica", "convert",
-                           "engine", "auto_increment", "comment", "algorithm", "lock", "attach", "detach", "reset",
-                           "character", "default", "collate", "row_format", "partition", "reorganize"});
+  return is_one_of(
+      first, {"owner",   "enable",    "disable",        "force",   "no",         "validate",  "cluster",   "replica",
+              "convert", "engine",    "auto_increment", "comment", "algorithm",  "lock",      "attach",    "detach",
+              "reset",   "character", "default",        "collate", "row_format", "partition", "reorganize"});
 }
 
 // Calls `action` with each run of words between the commas that stand `depth` parentheses deep.
@@ -104,9 +105,8 @@ std::vector<std::string_view> Phrase::names_after(std::string_view word) const {
 
 bool Phrase::may_change_columns() const {
   bool changes = false;
-  for_each_clause(rest, 0, [&](Words clause) {
-    changes |= !clause_keeps_columns(word_at(clause, 0), word_at(clause, 1));
-  });
+  for_each_clause(rest, 0,
+                  [&](Words clause) { changes |= !clause_keeps_columns(word_at(clause, 0), word_at(clause, 1)); });
   return changes;
 }
 
@@ -148,9 +148,10 @@ std::vector<Phrase> outline(Words words) {
 bool starts_harmlessly(Words words) {
   for (size_t at = 0; at < words.size(); ++at) {
     const bool first = at == 0 || words[at - 1] == ";";
-    if (first && is_one_of(words[at], {"select", "with", "insert", "update", "delete", "replace", "merge", "truncate",
-                                       "copy", "grant", "revoke", "comment", "analyze", "vacuum", "reindex", "refresh",
-                                       "lock", "notify", "optimize", "cluster", "reassign", "security"})) {
+    if (first &&
+        is_one_of(words[at], {"select", "with",   "insert",   "update",  "delete",   "replace", "merge",   "truncate",
+                              "copy",   "grant",  "revoke",   "comment", "analyze",  "vacuum",  "reindex", "refresh",
+                              "lock",   "notify", "optimize", "cluster", "reassign", "security"})) {
       return true;
     }
   }

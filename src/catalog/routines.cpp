@@ -42,7 +42,8 @@ Body body_of(const ddl::Code& code, Viewpoint viewpoint) {
           .variables = {code.variables.begin(), code.variables.end()},
           .assigned_columns = {code.assigned_columns.begin(), code.assigned_columns.end()},
           .viewpoint = std::move(viewpoint),
-          .opaque = code.opaque, .text = std::string(code.text)};
+          .opaque = code.opaque,
+          .text = std::string(code.text)};
 }
 
 void append(Body& body, const Body& more) {

@@ -16,7 +16,9 @@ constexpr std::string_view digits = "0123456789";
 
 bool starts_with_digit(std::string_view text) { return !text.empty() && digits.find(text[0]) != npos; }
 std::string_view file_of(std::string_view path) { return path.substr(path.rfind('/') + 1); }
-std::string_view folder_of(std::string_view path) { return path.substr(0, path.rfind('/') == npos ? 0 : path.rfind('/')); }
+std::string_view folder_of(std::string_view path) {
+  return path.substr(0, path.rfind('/') == npos ? 0 : path.rfind('/'));
+}
 
 // Moves past a number, and appends it so that bytes compare as numbers do: its length, then its digits.
 void take_number(std::string_view& text, std::string& key) {
@@ -84,7 +86,7 @@ std::tuple<Stage, std::string, std::string> order_of(std::string path) {
   const std::string_view file = file_of(path);
   if (auto version = flyway_version(file, "VB")) return {Stage::Versioned, std::move(*version), std::move(path)};
   if (file.starts_with("R__")) return {Stage::Repeatable, std::string(file), std::move(path)};
-  const Stage stage = file.starts_with("beforeMigrate") ? Stage::Before
+  const Stage stage = file.starts_with("beforeMigrate")  ? Stage::Before
                       : file.starts_with("afterMigrate") ? Stage::After
                                                          : Stage::Named;
   return {stage, natural_key(path), std::move(path)};
@@ -96,7 +98,8 @@ bool only_undoes(std::string_view path, const std::unordered_set<std::string_vie
   const std::string_view file = file_of(path);
   const std::string dotted = "." + ascii_lower(file);
   if (contains_any(dotted, {".down.", ".undo.", ".rollback."}) || flyway_version(file, "U")) return true;
-  if (file.starts_with("afterMigrateError") || contains_any(file.substr(0, 11), {"beforeClean", "afterClean", "beforeUndo", "afterUndo"})) {
+  if (file.starts_with("afterMigrateError") ||
+      contains_any(file.substr(0, 11), {"beforeClean", "afterClean", "beforeUndo", "afterUndo"})) {
     return true;
   }
   // 3_wind_down.sql is a way down only beside 3_wind_up.sql.

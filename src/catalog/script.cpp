@@ -23,11 +23,11 @@ constexpr std::array<Markers, 8> section_markers{{
     {"+gooseup", "+goosedown"},
     {"+migrateup", "+migratedown", true},
     {"migrate:up", "migrate:down", true},
-    {"upmigration", "downmigration"},  // node-pg-migrate
-    {"up", "down"},                    // the sqlite package of npm
-    {"!ups", "!downs"},                // Play
+    {"upmigration", "downmigration"},   // node-pg-migrate
+    {"up", "down"},                     // the sqlite package of npm
+    {"!ups", "!downs"},                 // Play
     {"", "createabove/dropbelow----"},  // tern
-    {"", "//@undo"},                   // MyBatis
+    {"", "//@undo"},                    // MyBatis
 }};
 
 std::string comment_key(std::string_view line) {
@@ -50,7 +50,9 @@ std::vector<Span> up_sections(const Source& source) {
     const size_t end = std::min(text.find('\n', begin), text.size());
     const std::string key = comment_key(trim(text.substr(begin, end - begin)));
     for (const Markers& markers : key.empty() ? std::span<const Markers>() : section_markers) {
-      const auto is = [&](std::string_view marker) { return markers.takes_options ? key.starts_with(marker) : key == marker; };
+      const auto is = [&](std::string_view marker) {
+        return markers.takes_options ? key.starts_with(marker) : key == marker;
+      };
       // A plain "Down" is only a comment, unless an "Up" came first.
       const bool unmistakable = markers.up.empty() || markers.down.find_first_of("+:!") != npos;
       if (is(markers.up)) {
@@ -74,7 +76,8 @@ std::string_view without_schema_placeholders(std::string_view text, sql::Arena& 
   for (size_t at = copy.find("${"); at != npos; at = copy.find("${", at + 1)) {
     const size_t close = copy.find_first_of("}$ \n", at + 2);
     if (close == npos || copy[close] != '}') continue;
-    const size_t quotes = at > 0 && (copy[at - 1] == '"' || copy[at - 1] == '`') && copy[close + 1] == copy[at - 1] ? 1 : 0;
+    const size_t quotes =
+        at > 0 && (copy[at - 1] == '"' || copy[at - 1] == '`') && copy[close + 1] == copy[at - 1] ? 1 : 0;
     const size_t length = close + 2 + 2 * quotes - at;
     if (copy[close + 1 + quotes] == '.') copy.replace(at - quotes, length, length, ' ');
   }
@@ -97,12 +100,14 @@ void forget_rolled_back(std::vector<ddl::Change>& changes) {
 tl::expected<const Source*, std::string> read_source(Dialect dialect, const std::string& path, ScriptKind kind,
                                                      Files& files) {
   if (kind == ScriptKind::SqlOrDatabase && is_sqlite_database(path)) {
-    if (dialect != Dialect::Sqlite) return tl::unexpected<std::string>("it is a SQLite database, and the dialect is not sqlite");
+    if (dialect != Dialect::Sqlite)
+      return tl::unexpected<std::string>("it is a SQLite database, and the dialect is not sqlite");
     return sqlite_schema_text(path).map([&](std::string text) { return &files.overlay(path, std::move(text)); });
   }
   auto source = files.read(path);
   const std::string_view text = source ? (*source)->text() : "";
-  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) return tl::unexpected<std::string>("it is UTF-16; save it as UTF-8");
+  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
+    return tl::unexpected<std::string>("it is UTF-16; save it as UTF-8");
   if (text.starts_with("PGDMP")) return tl::unexpected<std::string>("it is a pg_dump archive; use the plain format");
   return source;
 }
@@ -116,7 +121,8 @@ tl::expected<Script, std::string> read_script(Dialect dialect, const std::string
   Script script{*source, kind == ScriptKind::Foreign, {}, std::make_unique<sql::Arena>(first_block_bytes)};
   for (const Span span : script.foreign ? std::vector<Span>() : up_sections(**source)) {
     const Location location{*source, span};
-    auto changes = ddl::read_script(dialect, without_schema_placeholders(location.text(), *script.arena), *script.arena);
+    auto changes =
+        ddl::read_script(dialect, without_schema_placeholders(location.text(), *script.arena), *script.arena);
     forget_rolled_back(changes);
     script.sections.push_back({location, script.arena->list(changes)});
   }

@@ -23,9 +23,8 @@ Header read_header(const std::string& path) {
   Header header{};
   // Reading a pipe here would use up its start.
   struct stat status{};
-  const int descriptor = ::stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode)
-                             ? ::open(path.c_str(), O_RDONLY | O_CLOEXEC)
-                             : -1;
+  const int descriptor =
+      ::stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode) ? ::open(path.c_str(), O_RDONLY | O_CLOEXEC) : -1;
   if (descriptor < 0) return header;
   if (::read(descriptor, header.data(), header.size()) < 0) header = {};
   ::close(descriptor);

@@ -85,19 +85,24 @@ StoredRelation* Store::relation_then(QualifiedName name, const Viewpoint& viewpo
 }
 
 StoredRelation* Store::relation_by_following(QualifiedName name, const Viewpoint& viewpoint) const {
-  StoredRelation* last_standing = nullptr;
   const auto* step = binding(relation_names_, name, viewpoint);
+  const Names<StoredRelation>::Binding* renamed = nullptr;
   while (step != nullptr && step->until != latest) {
-    if (step->next_name.empty()) {
-      step = binding_in(relation_names_, step->schema, step->name, step->until, true);
-      continue;
+    const auto holder = [&, moment = step->until](std::string_view schema, std::string_view held, bool or_later) {
+      return binding_in(relation_names_, schema, held, moment, or_later);
+    };
+    if (!step->next_name.empty()) {
+      renamed = step;
+      step = holder(renamed->next_schema, renamed->next_name, false);
+    } else if (const auto* next = holder(step->schema, step->name, true); next != nullptr || renamed == nullptr) {
+      step = next;
+    } else {
+      // Renamed aside, replaced, and dropped: a rebuild for an engine that did not rewrite references.
+      step = holder(renamed->schema, renamed->name, false);
+      renamed = nullptr;
     }
-    // If the renamed table is then dropped for good, the engine was not rewriting references after all.
-    if (StoredRelation* successor = relation_in(step->schema, step->name)) last_standing = successor;
-    const auto* next = binding_in(relation_names_, step->schema, step->next_name, step->until, false);
-    step = next != nullptr ? next : binding_in(relation_names_, step->object->schema, step->next_name, step->until, false);
   }
-  return step != nullptr ? step->object : last_standing;
+  return step != nullptr ? step->object : nullptr;
 }
 
 const Relation* Store::find_relation(std::string_view schema, std::string_view name, const Viewpoint& viewpoint) const {
@@ -279,7 +284,7 @@ StoredRelation& Store::add_relation(RelationKind kind, std::string_view schema, 
 void Store::rename(StoredRelation& relation, std::string_view schema, std::string_view name, bool references_follow) {
   // A moment of its own, so that following a name always moves forward in time.
   tick();
-  relation_names_.unbind(relation, now_, references_follow ? name : std::string_view());
+  relation_names_.unbind(relation, now_, schema, references_follow ? name : std::string_view());
   relation.schema = schema;
   relation.name = name;
   take_name(relation);

@@ -64,8 +64,8 @@ void copy_like(const Session& session, StoredRelation& table, const ddl::Like& l
 void take_query_columns(const Session& session, StoredRelation& table, const ddl::CreateTable& create) {
   std::optional<std::vector<Column>> described;
   if (create.query != nullptr) {
-    described = session.describe({.statements = {create.query}, .viewpoint = {latest, session.search_path}},
-                                 session.store);
+    described =
+        session.describe({.statements = {create.query}, .viewpoint = {latest, session.search_path}}, session.store);
   }
   if (!described) {
     mark(table.uncertain_columns, session.where);

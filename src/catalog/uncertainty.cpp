@@ -106,7 +106,8 @@ class Doubter {
     const std::string pattern = pattern_of(name);
     // A quoted name with a space in it arrives as its first word.
     return relations_where(store_, [&](const std::string& known) {
-      return matches_wildcard(pattern, known) || (known.starts_with(name) && has_word(known, name) && has_word(text_, known));
+      return matches_wildcard(pattern, known) ||
+             (known.starts_with(name) && has_word(known, name) && has_word(text_, known));
     });
   }
 
@@ -128,7 +129,8 @@ class Doubter {
     if (phrase.verb == Verb::Alter && !phrase.may_change_columns()) return linked;
     Relations relations = phrase.verb == Verb::Create ? create(phrase) : candidates(phrase.name);
     if (phrase.verb == Verb::Drop || phrase.verb == Verb::Rename) {
-      for (const std::string_view more : phrase.names_after(",")) std::ranges::copy(candidates(more), back_inserter(relations));
+      for (const std::string_view more : phrase.names_after(","))
+        std::ranges::copy(candidates(more), back_inserter(relations));
     }
     const bool renames = phrase.verb == Verb::Rename || phrase.has("rename") || phrase.has("change");
     for (StoredRelation* relation : relations) {
@@ -144,7 +146,8 @@ class Doubter {
     for (const std::string_view name : renames ? phrase.names_after("to") : std::vector<std::string_view>()) {
       store_.note_possible_relation(pattern_of(name), session_.where);
     }
-    if (phrase.verb == Verb::Alter && phrase.has("schema")) store_.note_possible_relation(pattern_of(phrase.name), session_.where);
+    if (phrase.verb == Verb::Alter && phrase.has("schema"))
+      store_.note_possible_relation(pattern_of(phrase.name), session_.where);
     return true;
   }
 
@@ -173,7 +176,8 @@ class Doubter {
     }
     relation->maybe_dropped = true;
     // It shows the rows or the content of another table, and takes on its triggers.
-    if (!parents.empty() || (phrase.has("using") && phrase.has("content"))) mark(relation->uncertain_reads, session_.where);
+    if (!parents.empty() || (phrase.has("using") && phrase.has("content")))
+      mark(relation->uncertain_reads, session_.where);
     if (!parents.empty()) mark(relation->uncertain_writes, session_.where);
     return {relation};
   }
@@ -222,11 +226,15 @@ class Doubter {
     if (phrase.name.empty()) return;
     const ddl::CreateTrigger* trigger = read_trigger(phrase);
     auto tables = phrase.names_after("on");
-    if (!tables.empty() && is_one_of(tables[0], {"select", "insert", "update", "delete"})) tables = phrase.names_after("to");
+    if (!tables.empty() && is_one_of(tables[0], {"select", "insert", "update", "delete"}))
+      tables = phrase.names_after("to");
     if (trigger == nullptr) {
-      const auto head = Phrase{.rest = phrase.rest.first(std::ranges::find_if(phrase.rest, [&](std::string_view word) {
-                                                           return !tables.empty() && word.data() == tables[0].data();
-                                                         }) - phrase.rest.begin())};
+      const auto head = Phrase{.rest = phrase.rest.first(std::ranges::find_if(phrase.rest,
+                                                                              [&](std::string_view word) {
+                                                                                return !tables.empty() &&
+                                                                                       word.data() == tables[0].data();
+                                                                              }) -
+                                                         phrase.rest.begin())};
       const bool any = head.has(blank) || (!head.has("insert") && !head.has("update") && !head.has("delete"));
       trigger = store_.arena().make(ddl::CreateTrigger{.name = {store_.arena().text(spelling(phrase.name))},
                                                        .on_insert = any || head.has("insert"),
@@ -279,7 +287,8 @@ Relations suspects_of(const Session& session, const ddl::Unreadable& unreadable)
   if (has_word(context, "from") && (consults_catalog(context) || has_word(context, "loop"))) return {};
   const std::string constants = "\n" + string_constants(context);
   return relations_where(session.store, [&](const std::string& name) {
-    return contains_any(constants, {"\n" + name + "\n", "." + name + "\n", "{" + name + ",", "," + name + ",", "," + name + "}"});
+    return contains_any(constants,
+                        {"\n" + name + "\n", "." + name + "\n", "{" + name + ",", "," + name + ",", "," + name + "}"});
   });
 }
 

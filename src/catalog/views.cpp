@@ -99,7 +99,8 @@ void apply(const Session& session, const ddl::CreateView& create) {
   if (view == nullptr) return;
   view->view = &create;
   view->as_caller = create.as_caller || session.dialect() == Dialect::Sqlite;
-  view->query = Body{.viewpoint = session.remember_here(), .opaque = create.query == nullptr, .text = std::string(create.text)};
+  view->query =
+      Body{.viewpoint = session.remember_here(), .opaque = create.query == nullptr, .text = std::string(create.text)};
   view->mentions = {};
   if (create.query == nullptr) {
     mark(view->uncertain_reads, session.where);
@@ -146,7 +147,9 @@ bool view_uses(const Store& store, const StoredRelation& view, const StoredRelat
     if (column == nullptr || then == columns.end()) return column == nullptr;
     const std::string_view label = written->alias.name ? written->alias.name.text : qualified(written->name).name;
     const auto covers = [&](sql::Path star) { return star.empty() || star.back().text == label; };
-    const auto names = [&](sql::Path path) { return path.back().text == then->name && covers(path.first(path.size() - 1)); };
+    const auto names = [&](sql::Path path) {
+      return path.back().text == then->name && covers(path.first(path.size() - 1));
+    };
     return std::ranges::any_of(view.mentions.stars, covers) || std::ranges::any_of(view.mentions.columns, names);
   });
 }

@@ -109,7 +109,8 @@ void link_virtual_table(Store& store, StoredRelation& table) {
   if (!table.content_name.empty()) {
     // A rename does not rewrite a module's arguments.
     table.content = store.relation_in(table.schema, table.content_name);
-    if (table.content == nullptr) table.content = store.relation_by_following({{}, table.content_name}, {table.created});
+    if (table.content == nullptr)
+      table.content = store.relation_by_following({{}, table.content_name}, {table.created});
     if (table.content == nullptr || table.content == &table) {
       table.content = nullptr;
       mark(table.uncertain_reads, table.location);
@@ -118,7 +119,8 @@ void link_virtual_table(Store& store, StoredRelation& table) {
   for (const char* suffix : {"_content", "_data", "_idx", "_docsize", "_config", "_segments", "_segdir", "_stat",
                              "_node", "_rowid", "_parent"}) {
     StoredRelation* shadow = store.relation_in(table.schema, table.name + suffix);
-    if (shadow == nullptr || shadow->kind != RelationKind::Table || shadow->is_virtual || shadow == table.content) continue;
+    if (shadow == nullptr || shadow->kind != RelationKind::Table || shadow->is_virtual || shadow == table.content)
+      continue;
     shadow->shadow = true;
     shadow->content = &table;
   }

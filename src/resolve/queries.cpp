@@ -54,8 +54,8 @@ void expand_star(Context& context, std::span<Range* const> ranges, Shape& shape,
       // SQLite expands a view's star anew each time, under today's names.
       const bool as_declared = context.sqlite() && field.stored && field.value.column != nullptr;
       const std::string_view name = as_declared ? std::string_view(field.value.column->name) : field.name;
-      add_field(context, shape,
-                {.name = name, .value = field.value, .deferred = deferred, .assumed = field.assumed}, span);
+      add_field(context, shape, {.name = name, .value = field.value, .deferred = deferred, .assumed = field.assumed},
+                span);
     }
   }
 }

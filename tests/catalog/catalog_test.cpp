@@ -22,7 +22,8 @@ struct Loaded {
   Loaded(Dialect dialect, std::string text) {
     files.overlay("unsaved.sql", std::move(text));
     const std::vector<Located<std::string>> paths{{"unsaved.sql"}};
-    run_on_deep_stack([&] { catalog = load(dialect, paths, files, resolve::describe_query, warnings).value_or(nullptr); });
+    run_on_deep_stack(
+        [&] { catalog = load(dialect, paths, files, resolve::describe_query, warnings).value_or(nullptr); });
   }
 
   const Relation* find(std::string_view name) const { return catalog->find_relation("", name, {}); }
@@ -93,7 +94,11 @@ TEST(Limits, DeepAndCircularSchemasEnd) {
   std::string doubling = "CREATE TABLE t (a int); CREATE PROCEDURE p0() DROP TABLE IF EXISTS u;";
   for (int i = 1; i <= 30; ++i) {
     const std::string call = "CALL p" + std::to_string(i - 1) + "();";
-    doubling.append("CREATE PROCEDURE p").append(std::to_string(i)).append("() BEGIN ").append(repeated(call, 2)).append("END;");
+    doubling.append("CREATE PROCEDURE p")
+        .append(std::to_string(i))
+        .append("() BEGIN ")
+        .append(repeated(call, 2))
+        .append("END;");
   }
   EXPECT_TRUE(Loaded(Dialect::Mysql, doubling + "CALL p30();").find("t")->uncertain_writes);
 }

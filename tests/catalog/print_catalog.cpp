@@ -1,4 +1,5 @@
-// print_catalog [--types] DIALECT PATH...: what the catalog holds after loading the paths, as text for tests to compare.
+// print_catalog [--types] DIALECT PATH...: what the catalog holds after loading the paths, as text for tests to
+// compare.
 
 #include <fmt/core.h>
 
@@ -72,8 +73,9 @@ class Printer {
     const PolicySet no_policy;
     const std::string_view quote = is_mysql_family(catalog_.dialect()) ? "`" : "\"";
     const std::string schema = relation.schema.empty() ? "" : fmt::format("{0}{1}{0}.", quote, relation.schema);
-    const Reach reach = resolve::reach_of(fmt::format("SELECT {0}{1}{0} FROM {2}{0}{3}{0}", quote, output, schema, relation.name),
-                                          {catalog_.dialect(), &catalog_, &no_policy});
+    const Reach reach =
+        resolve::reach_of(fmt::format("SELECT {0}{1}{0} FROM {2}{0}{3}{0}", quote, output, schema, relation.name),
+                          {catalog_.dialect(), &catalog_, &no_policy});
     std::set<std::string> reads;
     for (const ColumnUse& use : reach.columns) {
       const TableUse& table = reach.tables[use.table];
@@ -96,10 +98,11 @@ class Printer {
     for (const Relation* parent : relation.parents) {
       fmt::print("  {} {}\n", relation.is_partition ? "partition-of" : "inherits", name(*parent));
     }
-    if (relation.content != nullptr) fmt::print("  {} {}\n", relation.shadow ? "stores" : "shows", name(*relation.content));
+    if (relation.content != nullptr)
+      fmt::print("  {} {}\n", relation.shadow ? "stores" : "shows", name(*relation.content));
     for (const Key& key : relation.keys) {
-      fmt::print("  {}({}){}{}\n", key.primary ? "primary" : "unique", names(key.columns), flag(key.partial, " partial"),
-                 flag(key.replaces, " replaces"));
+      fmt::print("  {}({}){}{}\n", key.primary ? "primary" : "unique", names(key.columns),
+                 flag(key.partial, " partial"), flag(key.replaces, " replaces"));
     }
     for (const ForeignKey& key : relation.referenced_by) {
       fmt::print("  referenced({}) {}({}){}{}\n", names(key.parent_columns), name(*key.child), names(key.child_columns),

@@ -317,8 +317,8 @@ struct Change {
   // Of the script's statement, from its first word, in bytes of the script. Only this span and a ColumnSpec's are used.
   Span span;
   std::variant<CreateTable, AlterTable, CreateView, CreateSequence, CreateSchema, CreateExtension, CreateType,
-               CreateFunction, AlterFunction, CreateOperator, CreateTrigger, Drop, Rename, SetSearchPath, SetLegacyRenames, Connect,
-               Transaction, Invoke, Include, Unreadable>
+               CreateFunction, AlterFunction, CreateOperator, CreateTrigger, Drop, Rename, SetSearchPath,
+               SetLegacyRenames, Connect, Transaction, Invoke, Include, Unreadable>
       node;
   // Inside a block, the text of the innermost IF, CASE, loop or handler condition that decides whether it runs.
   std::string_view condition;

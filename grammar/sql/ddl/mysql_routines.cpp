@@ -72,7 +72,9 @@ Code MysqlReader::body() {
           .variables = arena().list(draft.variables),
           .assigned_columns = arena().list(draft.assigned_columns),
           .opaque = draft.opaque,
-          .effects = effects.empty() ? nullptr : arena().make(Block{arena().list(effects)}), .text = in_.source(in_.since(first)), .procedures = arena().list(draft.procedures)};
+          .effects = effects.empty() ? nullptr : arena().make(Block{arena().list(effects)}),
+          .text = in_.source(in_.since(first)),
+          .procedures = arena().list(draft.procedures)};
 }
 
 // Each `;` ends a run of openings and one simple statement or END, so no recursion is needed. It never throws: a part

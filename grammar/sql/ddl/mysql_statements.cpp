@@ -65,8 +65,8 @@ void MysqlReader::statement() {
     query_or_write(unused);
   } else if (!in_body_ && (in_.at("begin", "not", "atomic") || in_.at_any("if", "case", "while", "repeat", "for"))) {
     compound(unused);
-  } else if (in_.at_any("insert", "replace", "update", "delete", "with", "(", "do", "load", "truncate", "lock", "unlock",
-                        "start", "begin", "commit", "rollback", "savepoint", "release", "deallocate")) {
+  } else if (in_.at_any("insert", "replace", "update", "delete", "with", "(", "do", "load", "truncate", "lock",
+                        "unlock", "start", "begin", "commit", "rollback", "savepoint", "release", "deallocate")) {
     skip_data();
   } else if (!in_.at_any("grant", "revoke", "show", "describe", "desc", "explain", "flush", "analyze", "optimize",
                          "repair", "check", "checksum", "install", "uninstall", "change", "reset", "stop")) {

@@ -26,7 +26,8 @@ void MysqlReader::create_table(IfExists if_exists, bool temporary) {
     size_t ahead = 0;
     while (in_.peek(ahead).key == "(") ++ahead;
     const std::string_view word = in_.peek(ahead).key;
-    return word == "select" || word == "table" || word == "values" || (word == "with" && in_.peek(ahead + 1).key != "system");
+    return word == "select" || word == "table" || word == "values" ||
+           (word == "with" && in_.peek(ahead + 1).key != "system");
   };
   bool names_its_period = false;
   if (in_.accept("like") || in_.accept("(", "like")) {

@@ -12,7 +12,8 @@ bool SqliteReader::client_command() {
   if (!in_.accept(".")) return false;
   const bool reads = in_.accept("read");
   std::string_view argument = rest_of_line();
-  if (argument.size() > 1 && (argument[0] == '"' || argument[0] == '\'')) argument = argument.substr(1, argument.size() - 2);
+  if (argument.size() > 1 && (argument[0] == '"' || argument[0] == '\''))
+    argument = argument.substr(1, argument.size() - 2);
   if (reads) emit(Include{argument});
   return true;
 }
