@@ -43,7 +43,8 @@ class Steps:
     def reference(self, column):
         name = self.pick(["", f"CONSTRAINT {self.label} "])
         action = self.pick(["", " ON DELETE CASCADE", " ON DELETE SET NULL", " ON UPDATE CASCADE"])
-        return f"{name}FOREIGN KEY ({column}) REFERENCES {self.other} ({self.columns.get(self.other, ['id'])[0]}){action}"
+        target = self.columns.get(self.other, ["id"])[0]
+        return f"{name}FOREIGN KEY ({column}) REFERENCES {self.other} ({target}){action}"
 
     def alter(self, action):
         return [f"ALTER TABLE {self.table} {action}"]
@@ -92,7 +93,8 @@ class Steps:
     def trigger(self):
         body = {"postgres": "EXECUTE FUNCTION suppress_redundant_updates_trigger()", "sqlite": "BEGIN SELECT 1; END"}
         event = self.pick(["INSERT", "UPDATE", "DELETE"])
-        return [f"CREATE TRIGGER {self.label} BEFORE {event} ON {self.table} FOR EACH ROW {body.get(self.dialect, 'DO 1')}"]
+        head = f"CREATE TRIGGER {self.label} BEFORE {event} ON {self.table} FOR EACH ROW"
+        return [f"{head} {body.get(self.dialect, 'DO 1')}"]
 
     def drop_trigger(self):
         return [f"DROP TRIGGER {self.label}" + (f" ON {self.table}" if self.dialect == "postgres" else "")]

@@ -63,7 +63,8 @@ def test_a_path_without_a_schema_is_an_error(files, path, reason, tmp_path):
 
 @pytest.mark.parametrize("dialect", ["postgres", "sqlite", "mysql"])
 def test_data_in_another_encoding_is_passed_over(dialect, tmp_path):
-    write(tmp_path, {"a.sql": b"-- caf\xe9\nCREATE TABLE t (a text);\nINSERT INTO t VALUES ('\xe9');" + add("b").encode()})
+    script = "-- café\nCREATE TABLE t (a text);\nINSERT INTO t VALUES ('é');" + add("b")
+    write(tmp_path, {"a.sql": script.encode("latin-1")})
     assert printed(dialect, "a.sql", cwd=tmp_path) == "table t(a, b)\n"
 
 
@@ -71,7 +72,8 @@ def test_data_in_another_encoding_is_passed_over(dialect, tmp_path):
 def test_a_sqlite_database_is_left_as_it_was(journal, tmp_path):
     path = tmp_path / "what?#100%.db"
     with contextlib.closing(sqlite3.connect(path)) as database:
-        database.executescript(f"PRAGMA journal_mode={journal}; CREATE TABLE t (a); CREATE VIEW v AS SELECT a FROM t -- x")
+        database.execute(f"PRAGMA journal_mode={journal}")
+        database.executescript("CREATE TABLE t (a); CREATE VIEW v AS SELECT a FROM t -- x")
     before = path.read_bytes()
     assert printed("sqlite", path) == "table t(a)\nview v(a)\n  a <- t.a\n"
     assert os.listdir(tmp_path) == [path.name] and path.read_bytes() == before
