@@ -10,6 +10,10 @@ project(
 cpp = meson.get_compiler('cpp')
 # Designated initializers leave the other members at their defaults on purpose.
 add_project_arguments('-Wno-missing-field-initializers', language: 'cpp')
+# Optimizing, GCC 12 sees an overlap in `"text" + std::string` that is not there (its bug 105329).
+if cpp.get_id() == 'gcc' and cpp.version().version_compare('< 13') and get_option('optimization') in ['2', '3']
+  add_project_arguments('-Wno-restrict', language: 'cpp')
+endif
 
 # Every include names its file from the project's root.
 root_dep = declare_dependency(include_directories: '.')

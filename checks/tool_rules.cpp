@@ -20,9 +20,7 @@ constexpr auto rules = std::to_array<Rule>({
         .name = "missing-schema",
         .summary = "A `schema` path cannot be read, or `expose-schema` has no schema",
         .why = "Without the schema that a file names, what a view, trigger or cascade reaches is unknown, so no "
-               "statement is vouched for.
-
-"
+               "statement is vouched for.\n\n"
                "The tools of `expose-schema` answer from the schema files, and never ask the database.",
         .example = R"(schema "db/migratoins")",
         .fix = "Correct the path, which is relative to the file that states it. For `expose-schema`, add a `schema` "
