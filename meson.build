@@ -44,6 +44,10 @@ subdir('src/guardc')
 subdir('src/runtime')
 subdir('src/drivers')
 subdir('src/guardrun')
+guardrun = executable('guardrun', guardrun_sources, kwargs: guardrun_settings)
+foreach name, settings : guardrun_modules
+  shared_module('guardrun-' + name, kwargs: settings)
+endforeach
 
 subdir('man')
 subdir('tests')

@@ -1,0 +1,201 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "src/base/overloaded.h"
+#include "src/drivers/mysql/grants.h"
+#include "src/drivers/mysql/row_reader.h"
+#include "src/drivers/mysql/session.h"
+#include "src/drivers/scalar_text.h"
+#include "src/manifest/sql_names.h"
+
+namespace guard::mysql_driver {
+namespace {
+
+using Statement = Owned<MYSQL_STMT, mysql_stmt_close>;
+
+MYSQL_BIND bind_of(const BoundValue& value) {
+  const auto at = [](const void* data, enum_field_types type, size_t size = 0) {
+    return MYSQL_BIND{.buffer = const_cast<void*>(data), .buffer_length = size, .buffer_type = type};
+  };
+  return std::visit(Overloaded{
+                        [&](std::monostate) { return at(nullptr, MYSQL_TYPE_NULL); },
+                        [&](const bool& flag) { return at(&flag, MYSQL_TYPE_TINY); },
+                        [&](const int64_t& integer) { return at(&integer, MYSQL_TYPE_LONGLONG); },
+                        [&](const double& number) { return at(&number, MYSQL_TYPE_DOUBLE); },
+                        [&](const std::string& text) { return at(text.data(), MYSQL_TYPE_STRING, text.size()); },
+                    },
+                    value);
+}
+
+// An upsert reports 2 for a row that it updates, and REPLACE 1 more for each row that it deletes.
+uint64_t rows_written(const manifest::Tool& tool, uint64_t affected, const char* info) {
+  const auto& writes = *tool.own_writes();
+  if (std::none_of(writes.begin(), writes.end(), [](const manifest::Write* write) {
+        return write->kind() == manifest::WriteKind::Upsert || write->kind() == manifest::WriteKind::Replace;
+      })) {
+    return affected;
+  }
+  // "Records: 3  Duplicates: 1  Warnings: 0", or nothing for one row.
+  const std::string_view count = info == nullptr ? "1" : split_at(split_at(info, ' ').second, ' ').first;
+  const uint64_t records = std::min(parse_number<uint64_t>(count).value_or(affected), affected);
+  return std::max(records, affected - records);
+}
+
+class MysqlConnection final : public Connection {
+ public:
+  MysqlConnection(std::unique_ptr<Session> session, uint64_t timeout_ms)
+      : session_(std::move(session)), timeout_ms_(timeout_ms) {}
+  // Closing the session first spares each statement a farewell to the server.
+  ~MysqlConnection() override { session_.reset(); }
+
+  Fallible<Written> run(const manifest::Tool& tool, std::span<const BoundValue> values, RowSink& rows) override {
+    const bool writable = needs_writable_transaction(tool);
+    start_clock();
+    const auto begun = writable ? session_->execute("START TRANSACTION READ WRITE") : Fallible<void>();
+    auto written = begun.and_then([&] { return execute(tool, values, rows); });
+    if (session_->stop_watch()) return timed_out(timeout_ms_);
+    if (!written && !session_->usable() && (!begun || !tool.writes())) written.error().aftermath = Aftermath::Retryable;
+    if (!writable) return written;
+
+    start_clock();
+    written = conclude(tool, std::move(written));
+    session_->stop_watch();
+    return written;
+  }
+
+  bool reusable() const override { return session_->usable() && statements_.size() <= max_cached_statements; }
+
+  Fallible<std::vector<LiveColumn>> describe(const manifest::Tool& tool) override {
+    start_clock();
+    // A read-only transaction may not even prepare a write.
+    auto columns =
+        session_->execute(needs_writable_transaction(tool) ? "START TRANSACTION READ WRITE" : "START TRANSACTION")
+            .and_then([&] { return statement_of(tool); })
+            .map(columns_of);
+    if (!session_->execute("ROLLBACK")) session_->spoil();
+    if (session_->stop_watch()) return timed_out(timeout_ms_);
+    return columns;
+  }
+
+  Fallible<Credential> credential() override {
+    // Every role that the credential can switch to counts. MariaDB has one active at a time.
+    Fallible<std::vector<std::string>> switches = std::vector<std::string>{"SET ROLE ALL"};
+    if (session_->is_mariadb()) {
+      switches =
+          session_->column("SELECT ROLE_NAME FROM information_schema.APPLICABLE_ROLES WHERE GRANTEE = CURRENT_USER()");
+      if (!switches) return tl::unexpected(switches.error());
+      for (std::string& role : *switches) role = "SET ROLE " + manifest::quoted_name(Dialect::Mariadb, role);
+      switches->emplace_back("SET ROLE NONE");
+    }
+    std::vector<std::string> lines;
+    for (const std::string& role_switch : *switches) {
+      const auto grants = session_->execute(role_switch).and_then([&] { return session_->column("SHOW GRANTS"); });
+      if (!grants) return tl::unexpected(grants.error());
+      std::ranges::copy_if(*grants, std::back_inserter(lines),
+                           [&](const std::string& line) { return std::ranges::find(lines, line) == lines.end(); });
+    }
+    session_->spoil();
+    Credential credential{.default_schema = session_->database()};
+    for (const std::string& line : lines) add_grant(line, credential);
+    return credential;
+  }
+
+ private:
+  void start_clock() { session_->watch(Clock::now() + std::chrono::milliseconds(timeout_ms_)); }
+
+  Fallible<MYSQL_STMT*> statement_of(const manifest::Tool& tool) {
+    if (const auto known = statements_.find(&tool); known != statements_.end()) return known->second.get();
+    Statement statement(mysql_stmt_init(session_->handle()));
+    if (!statement) throw std::bad_alloc();
+    if (mysql_stmt_prepare(statement.get(), tool.statement()->c_str(), tool.statement()->size()) != 0) {
+      return session_->failure_of(statement.get());
+    }
+    if (mysql_stmt_param_count(statement.get()) != tool.params()->size()) return placeholders_differ();
+    return statements_.emplace(&tool, std::move(statement)).first->second.get();
+  }
+
+  Fallible<Written> execute(const manifest::Tool& tool, std::span<const BoundValue> values, RowSink& rows) {
+    const auto prepared = statement_of(tool);
+    if (!prepared) return tl::unexpected(prepared.error());
+    MYSQL_STMT* statement = *prepared;
+    std::vector<MYSQL_BIND> binds(values.size());
+    std::ranges::transform(values, binds.begin(), bind_of);
+    if ((!binds.empty() && mysql_stmt_bind_param(statement, binds.data()) != 0) || mysql_stmt_execute(statement) != 0) {
+      return session_->failure_of(statement);
+    }
+    if (mysql_stmt_field_count(statement) > 0) return fetch_rows(tool, statement, rows);
+    Written written{rows_written(tool, mysql_stmt_affected_rows(statement), mysql_info(session_->handle()))};
+    if (const auto id = mysql_stmt_insert_id(statement); id > 0 && id <= INT64_MAX) {
+      written.last_insert_id = static_cast<int64_t>(id);
+    }
+    return written;
+  }
+
+  // Under RETURNING the server gives no count, but a row for each that it wrote.
+  Fallible<Written> fetch_rows(const manifest::Tool& tool, MYSQL_STMT* statement, RowSink& rows) {
+    RowReader reader(statement);
+    if (const auto accepted = rows.columns(reader.names()); !accepted) {
+      session_->abandon();
+      return tl::unexpected(accepted.error());
+    }
+    for (uint64_t count = 0;; ++count) {
+      const RowReader::Fetched fetched = reader.fetch();
+      if (fetched == RowReader::Fetched::End) return Written{tool.own_writes()->size() > 0 ? count : 0};
+      if (fetched == RowReader::Fetched::Error) return session_->failure_of(statement);
+      if (rows.begin_row()) {
+        if (!reader.give_row(rows)) return session_->failure_of(statement);
+      } else if (!tool.writes()) {
+        skip_rest(reader);
+        return Written{};
+      }
+    }
+  }
+
+  void skip_rest(RowReader& reader) {
+    SkipBudget budget;
+    session_->watch(budget.deadline);
+    RowReader::Fetched fetched = reader.fetch();
+    while (fetched == RowReader::Fetched::Row && !budget.spent(reader.row_bytes())) fetched = reader.fetch();
+    // The result is whole either way, so a strike here is no timeout.
+    if (!session_->stop_watch() && fetched != RowReader::Fetched::End) session_->abandon();
+  }
+
+  Fallible<Written> conclude(const manifest::Tool& tool, Fallible<Written> written) {
+    if (written && tool.writes()) {
+      if (written->rows <= tool.max_writes()) {
+        const auto committed = session_->execute("COMMIT");
+        if (committed) return written;
+        written = session_->usable() ? tl::unexpected(committed.error()) : commit_unconfirmed();
+      } else {
+        written = too_many_writes(written->rows, tool.max_writes());
+      }
+    }
+    if (!session_->execute("ROLLBACK")) {
+      session_->spoil();
+    } else if (!written && mysql_warning_count(session_->handle()) > 0) {
+      written.error().message += "; but a table without transactions, such as a MyISAM one, has kept its changes";
+      written.error().aftermath = Aftermath::FateUnknown;
+    }
+    return written;
+  }
+
+  std::unique_ptr<Session> session_;
+  uint64_t timeout_ms_;
+  std::unordered_map<const manifest::Tool*, Statement> statements_;
+};
+
+// Every session is read-only by default, and a write asks for more in its own transaction.
+Fallible<std::unique_ptr<Connection>> connect(const manifest::Manifest& manifest, std::string_view dsn, bool) {
+  const uint64_t timeout_ms = manifest.limits()->statement_timeout_ms();
+  auto session = parse_dsn(dsn).and_then([&](Dsn parsed) { return Session::open(std::move(parsed), timeout_ms); });
+  if (!session) return tl::unexpected(session.error());
+  return std::make_unique<MysqlConnection>(std::move(*session), timeout_ms);
+}
+
+}  // namespace
+
+extern "C" const Driver guard_module{connect};
+
+}  // namespace guard::mysql_driver

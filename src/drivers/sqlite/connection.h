@@ -1,0 +1,9 @@
+#pragma once
+
+#include "src/drivers/driver.h"
+
+namespace guard::sqlite_driver {
+
+extern const Driver driver;
+
+}  // namespace guard::sqlite_driver

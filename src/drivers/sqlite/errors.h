@@ -1,0 +1,11 @@
+#pragma once
+
+#include <sqlite3.h>
+
+#include "src/drivers/failure.h"
+
+namespace guard::sqlite_driver {
+
+Failure last_failure(sqlite3* database, uint64_t timeout_ms);
+
+}  // namespace guard::sqlite_driver

@@ -1,0 +1,142 @@
+#include "src/guardrun/stdio_transport.h"
+
+#include <poll.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <cerrno>
+#include <condition_variable>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+#include "src/base/input_limits.h"
+#include "src/base/text.h"
+#include "src/guardrun/line_reader.h"
+
+namespace guard {
+namespace {
+
+constexpr std::chrono::milliseconds patience(2);
+
+// Handing a call to another thread costs more than a point lookup does. So the thread that reads a message also
+// answers it, while a second one stands by and takes over the reading if that answer is slow.
+class StdioTransport {
+ public:
+  StdioTransport(const McpServer& server, size_t max_threads, int stop_signal)
+      : server_(server), max_threads_(max_threads), input_(STDIN_FILENO, stop_signal, limits::mcp_message_bytes) {}
+
+  bool run() {
+    work();
+    // No thread is started once the input has ended.
+    for (std::thread& thread : threads_) thread.join();
+    return !output_failed_;
+  }
+
+ private:
+  void work() {
+    std::string line;
+    std::string reply;
+    std::unique_lock lock(mutex_);
+    while (!ended_) {
+      if (reading_ && !stand_by(lock)) break;
+      reading_ = true;
+      lock.unlock();
+      const auto status = output_failed_ ? LineReader::Status::End : input_.next(line);
+      lock.lock();
+      if (status == LineReader::Status::End) break;
+      leave_input();
+      lock.unlock();
+      answer(status, line, reply);
+      lock.lock();
+    }
+    ended_ = true;
+    activity_.notify_all();
+    vacancy_.notify_all();
+  }
+
+  void leave_input() {
+    reading_ = false;
+    ++messages_;
+    if (watcher_asleep_) activity_.notify_one();
+    if (spare_threads_ > 0 || threads_.size() + 1 >= max_threads_) return;
+    ++spare_threads_;
+    threads_.emplace_back([this] {
+      std::unique_lock lock(mutex_);
+      --spare_threads_;
+      if (!stand_by(lock)) return;
+      lock.unlock();
+      work();
+    });
+  }
+
+  // Waits until one message has kept the input unread for too long. False if the input ends first.
+  bool stand_by(std::unique_lock<std::mutex>& lock) {
+    ++spare_threads_;
+    vacancy_.wait(lock, [&] { return !watched_ || ended_; });
+    watched_ = true;
+    while (!ended_) {
+      const uint64_t seen = messages_;
+      activity_.wait_for(lock, patience, [&] { return ended_; });
+      if (messages_ != seen) continue;
+      if (!reading_) break;
+      watcher_asleep_ = true;
+      activity_.wait(lock, [&] { return messages_ != seen || ended_; });
+      watcher_asleep_ = false;
+    }
+    watched_ = false;
+    --spare_threads_;
+    vacancy_.notify_one();
+    return !ended_;
+  }
+
+  void answer(LineReader::Status status, std::string_view line, std::string& reply) {
+    reply.clear();
+    if (status == LineReader::Status::TooLong) {
+      reply = McpServer::too_large();
+    } else if (!trim(line).empty()) {
+      server_.handle(line, reply);
+    }
+    if (!reply.empty()) send(reply += '\n');
+  }
+
+  void send(std::string_view text) {
+    const std::scoped_lock lock(output_mutex_);
+    while (!text.empty() && !output_failed_) {
+      if (const ssize_t count = ::write(STDOUT_FILENO, text.data(), text.size()); count >= 0) {
+        text.remove_prefix(static_cast<size_t>(count));
+      } else if (errno == EAGAIN) {
+        pollfd output{.fd = STDOUT_FILENO, .events = POLLOUT};
+        ::poll(&output, 1, -1);
+      } else {
+        output_failed_ = errno != EINTR;
+      }
+    }
+  }
+
+  const McpServer& server_;
+  const size_t max_threads_;
+  LineReader input_;  // belongs to the thread that set reading_
+
+  std::mutex mutex_;
+  std::condition_variable activity_;  // wakes the watcher: the spare thread whose turn is next
+  std::condition_variable vacancy_;   // wakes another spare thread to become the watcher
+  std::vector<std::thread> threads_;
+  uint64_t messages_ = 0;
+  size_t spare_threads_ = 0;
+  bool reading_ = false;
+  bool watched_ = false;
+  bool watcher_asleep_ = false;
+  bool ended_ = false;
+
+  std::mutex output_mutex_;
+  std::atomic<bool> output_failed_ = false;
+};
+
+}  // namespace
+
+bool serve_stdio(const McpServer& server, size_t max_threads, int stop_signal) {
+  return StdioTransport(server, max_threads, stop_signal).run();
+}
+
+}  // namespace guard

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "src/manifest/manifest.h"
+
+namespace guard {
+
+// Takes out of a result's values what the policy hides: denied keys in JSON, and the patterns of `redact`.
+// Each method gives nothing when its value may stand as it is.
+class Scrubber {
+ public:
+  Scrubber(std::vector<std::string_view> denied_keys, std::vector<manifest::Redaction> redactions)
+      : denied_keys_(std::move(denied_keys)), redactions_(std::move(redactions)) {}
+  explicit Scrubber(const manifest::Manifest& manifest);
+
+  std::optional<std::string> text(std::string_view value, int encodings = 0) const;
+  // It works on tokens and demands no validity, because databases hold JSON that a strict parser would refuse, and
+  // that must not be a way out for a denied key. What it keeps, huge numbers included, it keeps byte for byte.
+  std::optional<std::string> json(std::string_view value, int encodings = 0) const;
+  // For bytes, which lose denied keys if they are JSON, but are not redacted.
+  std::optional<std::string> bytes(std::string_view value) const;
+
+ private:
+  bool idle() const { return denied_keys_.empty() && redactions_.empty(); }
+  bool denies(std::string_view key) const;
+  // For a JSON string with a broken escape. If it has quotes inside, it may hold JSON, and is masked whole.
+  std::optional<std::string> undecodable(std::string_view written) const;
+
+  std::vector<std::string_view> denied_keys_;
+  std::vector<manifest::Redaction> redactions_;
+};
+
+}  // namespace guard

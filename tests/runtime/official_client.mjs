@@ -1,0 +1,27 @@
+// Drives a server with the official MCP client, which checks every message and result, and prints what it saw.
+// Usage: official_client.mjs VERSION (URL | COMMAND...)
+import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+
+const [version, target, ...args] = process.argv.slice(2);
+const transport = target.startsWith("http://")
+  ? new StreamableHTTPClientTransport(new URL(target), {
+      requestInit: { headers: { Authorization: `Bearer ${process.env.TOKEN}` } },
+    })
+  : new StdioClientTransport({ command: target, args, env: process.env });
+const mode = version >= "2026" ? { pin: version } : "legacy";
+const client = new Client({ name: "test", version: "1" }, { versionNegotiation: { mode } });
+await client.connect(transport);
+
+const call = (name, input) => client.callTool({ name, arguments: input });
+const seen = {
+  version: client.getNegotiatedProtocolVersion(),
+  instructions: client.getInstructions(),
+  tools: (await client.listTools()).tools.map((tool) => tool.name),
+  read: await call("list_orders", { customer: "bob" }),
+  write: await call("add_order", { customer: "cy" }),
+  refused: await call("list_orders", { customer: 5 }),
+  unknown: await call("drop_everything", {}).catch((error) => error.code),
+};
+await client.close();
+console.log(JSON.stringify(seen));

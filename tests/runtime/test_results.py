@@ -1,0 +1,171 @@
+"""What comes back: encodings, bounds, and what the policy takes out."""
+
+import json
+
+import pytest
+
+from tests.runtime.harness import code_of, grant
+
+UUID = "123e4567-e89b-12d3-a456-426614174000"
+# A column's type, a literal, and its JSON.
+EVERYWHERE = [
+    ("BIGINT", "9007199254740991", 9007199254740991),
+    ("BIGINT", "-9007199254740992", "-9007199254740992"),
+    ("DOUBLE PRECISION", "0.1", 0.1),
+    ("TEXT", "'\u00e9\U0001f600\n\t\"'", '\u00e9\U0001f600\n\t"'),
+    ("TEXT", f"'{'long ' * 100}'", "long " * 100),
+    ("TEXT", "''", ""),
+    ("TEXT", "NULL", None),
+    ("TEXT", "'{\"a\": 1}'", '{"a": 1}'),
+    ("JSON", "'{\"a\":\n[1, \"x\", null]}'", {"a": [1, "x", None]}),
+    ("DATE", "'2024-02-29'", "2024-02-29"),
+]
+MYSQL = [
+    ("BIGINT UNSIGNED", "18446744073709551615", "18446744073709551615"),
+    ("INT(5) ZEROFILL", "42", 42),
+    ("DECIMAL(30,10)", "12345678901234567890.0123456789", "12345678901234567890.0123456789"),
+    ("FLOAT", "0.1", 0.1),
+    ("DATETIME(6)", "'2024-01-02 03:04:05.123456'", "2024-01-02T03:04:05.123456"),
+    ("TIMESTAMP NULL", "FROM_UNIXTIME(86400)", "1970-01-02T00:00:00"),
+    ("TIME(3)", "'03:04:05.5'", "03:04:05.500"),
+    ("BLOB", "x'00ff'", {"base64": "AP8="}),
+    ("ENUM('a', 'b')", "'b'", "b"),
+    ("BIT(10)", "b'1000000001'", 513),
+    ("YEAR", "2024", 2024),
+]
+VALUES = {
+    "sqlite": [
+        ("BLOB", "x'00ff'", {"base64": "AP8="}),
+        ("BLOB", "x''", {"base64": ""}),
+        ("REAL", "9e999", "Infinity"),
+        ("INTEGER", "'not a number'", "not a number"),
+        ("JSON", "'not JSON'", "not JSON"),
+        ("TEXT", "CAST(x'61ff0062' AS TEXT)", "a\ufffd\0b"),
+    ],
+    "postgres": [
+        ("numeric", "12345678901234567890.0123456789", "12345678901234567890.0123456789"),
+        ("float8", "'NaN'", "NaN"),
+        ("float8", "'-Infinity'", "-Infinity"),
+        ("real", "0.1", 0.1),
+        ("boolean", "true", True),
+        ("uuid", f"'{UUID}'", UUID),
+        ("mood", "'sad'", "sad"),
+        ("timestamp", "'2024-01-02 03:04:05.123456'", "2024-01-02T03:04:05.123456"),
+        ("timestamptz", "'2024-01-02 03:04:05+02'", "2024-01-02T01:04:05+00:00"),
+        ("timestamptz", "'infinity'", "infinity"),
+        ("date", "'0044-03-15 BC'", "-0043-03-15"),
+        ("timetz", "'03:04:05-08'", "03:04:05-08:00"),
+        ("interval", "'1 day 2 hours'", "P1DT2H"),
+        ("bytea", "'\\x00ff'", {"base64": "AP8="}),
+        ("jsonb", "'{\"n\": 123456789012345678901234567890}'", {"n": 123456789012345678901234567890}),
+        ("bigint[]", "'{{1,NULL},{3,9007199254740993}}'", [[1, None], [3, "9007199254740993"]]),
+        ("text[]", "ARRAY['a,b', 'NULL', '', 'q\"\\', NULL]", ["a,b", "NULL", "", 'q"\\', None]),
+        ("int[]", "'[0:1]={5,6}'", [5, 6]),
+        ("mood[]", "'{ok}'", ["ok"]),
+        ("amount[]", "'{7}'", [7]),
+        ("jsonb[]", "ARRAY['{\"a\": []}'::jsonb]", [{"a": []}]),
+        ("date[]", "'{}'", []),
+    ],
+    "mysql": MYSQL,
+    "mariadb": MYSQL + [("UUID", f"'{UUID}'", UUID)],
+}
+
+
+@pytest.mark.parametrize("schema", [True, False])
+def test_values_arrive_exactly(db, schema):
+    values = EVERYWHERE + VALUES[db.engine]
+    if db.engine == "postgres":
+        db.create("CREATE TYPE mood AS ENUM ('ok', 'sad'); CREATE DOMAIN amount AS int;")
+    db.create(f"CREATE TABLE t ({', '.join(f'c{i} {value[0]}' for i, value in enumerate(values))});",
+              f"INSERT INTO t VALUES ({', '.join(value[1] for value in values)})")
+    with db.compile(grant("get_all", "SELECT * FROM t"), schema=schema).serve(TZ="Asia/Tokyo", PGTZ="Asia/Tokyo") as client:
+        assert client.rows("get_all") == [{f"c{i}": value[2] for i, value in enumerate(values)}]
+
+
+def test_columns_with_one_name_both_arrive(shop):
+    app = shop.compile(grant("get_pair", "SELECT a.id, b.id FROM orders a JOIN orders b ON b.id = 2 WHERE a.id = 1"))
+    assert app.call("get_pair") == {"truncated": False, "columns": ["id", "id_2"], "rows": [{"id": 1, "id_2": 2}]}
+
+
+def test_max_bytes_drops_whole_rows(shop):
+    app = shop.compile(grant("list_all", "SELECT id, customer FROM orders ORDER BY id"), policy="max-bytes 120")
+    text = app.run("call", "list_all").stdout.strip()
+    assert len(text) <= 120
+    assert json.loads(text) == {"truncated": True, "columns": ["id", "customer"],
+                                "rows": [{"id": 1, "customer": "ada"}, {"id": 2, "customer": "ada"}]}
+
+
+def test_the_rest_of_an_endless_result_is_not_read(shop):
+    trillions = "SELECT t0.customer FROM " + ", ".join(f"orders t{i}" for i in range(22))
+    app = shop.compile(grant("list_endless", trillions, extra='max-rows "5"'),
+                       grant("list_few", "SELECT id FROM orders", extra='max-rows "4"'))
+    with app.serve() as client:
+        for _ in range(2):
+            result = client.call("list_endless")
+            assert (result.get("truncated"), len(result["rows"])) == (True, 5)
+            assert client.call("list_few")["truncated"] is False
+
+
+def test_denied_keys_and_redacted_patterns_do_not_leave(db):
+    profile = json.dumps({"SSN": "x1", "keep": [{"ssn": {"deep": "x2"}, "n": 1}], "inner": json.dumps({"ssn": "x3"}),
+                          "mail": "ada@example.com"})
+    db.create("CREATE TABLE people (ssn TEXT, doc JSON, doc_text TEXT, note TEXT);")
+    app = db.compile(
+        db.tool("add_person", "INSERT INTO people (doc, doc_text, note) VALUES (?, ?, ?)", "a:string", "b:string",
+                "note:string"),
+        grant("get_person", "SELECT doc, doc_text, note FROM people"),
+        policy='table people write\ndeny-column "people.ssn"\nredact email card ssn phone',
+    )
+    with app.serve() as client:
+        client.call("add_person", a=profile, b=profile,
+                    note="ada@example.com, 4111 1111 1111 1111, 078-05-1120, +44 20 7946 0958, order 12345")
+        row, = client.rows("get_person")
+    cleaned = {"keep": [{"n": 1}], "inner": "{}", "mail": "[redacted]"}
+    assert row["doc"] == json.loads(row["doc_text"]) == cleaned
+    assert row["note"] == "[redacted], [redacted], [redacted], [redacted], order 12345"
+
+
+@pytest.mark.parametrize("migration", ["ALTER TABLE t ADD COLUMN secret INT DEFAULT 4242",
+                                       "ALTER TABLE t RENAME COLUMN b TO secret"])
+def test_a_star_that_a_migration_changes_fails(db, migration):
+    db.create("CREATE TABLE t (a INT, b INT);", "INSERT INTO t VALUES (1, 4242)")
+    app = db.compile(grant("list_star", "SELECT * FROM t"), grant("list_named", "SELECT a FROM t"))
+    with app.serve() as client:
+        assert len(client.rows("list_star")) == 1
+        db.execute(migration)
+        for result in (client.call("list_star"), app.call("list_star")):
+            assert code_of(result) == "forbidden.policy" and "4242" not in json.dumps(result)
+        assert client.rows("list_named") == [{"a": 1}]
+
+
+@pytest.mark.parametrize("engine", ["postgres"])
+@pytest.mark.parametrize("statement", ["SELECT to_jsonb(t) AS j FROM t",
+                                       "SELECT json_agg(s) AS j FROM (SELECT * FROM t) s"])
+def test_a_widened_row_inside_one_value_fails(db, statement):
+    db.create("CREATE TABLE t (a INT);", "INSERT INTO t VALUES (1)")
+    with db.compile(grant("list_packed", statement)).serve() as client:
+        assert len(client.rows("list_packed")) == 1
+        db.execute("ALTER TABLE t ADD COLUMN secret INT")
+        assert code_of(client.call("list_packed")) == "forbidden.policy"
+
+
+def test_errors_name_the_constraint_and_nothing_else(shop):
+    shop.execute("UPDATE orders SET code = 'hunter2' WHERE id = 1")
+    app = shop.compile(
+        shop.tool("add_order", "INSERT INTO orders (customer, total, code) VALUES (?, ?, ?)", "customer:string",
+                  "total:integer", "code:string"),
+        grant("get_broken", shop.pick(postgres="SELECT code::int FROM orders ORDER BY id",
+                                      sqlite="SELECT json_extract('{}', code) FROM orders ORDER BY id",
+                                      mysql="SELECT id, (SELECT code FROM orders) FROM orders")),
+    )
+    for arguments, name in [({"customer": "x", "total": 1, "code": "hunter2"}, "code"),
+                            ({"customer": "hunter2", "total": -1}, "not_negative"),
+                            ({"total": 1, "code": "hunter2!"}, "customer")]:
+        error = app.call("add_order", arguments)["error"]
+        assert error["code"] == "constraint_violation" and name in error["message"]
+        assert "hunter2" not in error["message"] and "INSERT" not in error["message"]
+    message = app.call("get_broken")["error"]["message"]
+    assert "hunter2" not in message and "SELECT" not in message
+    for dsn in (shop.dsn.replace(shop.name, "hunter2").replace("app.db", "hunter2"), "hunter2 hunter2"):
+        error = app.call("get_broken", DSN=dsn)["error"]
+        assert error["code"] == "upstream_failed" and "hunter2" not in error["message"]
