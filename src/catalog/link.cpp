@@ -56,7 +56,7 @@ void link_foreign_key(const Store& store, const StoredForeignKey& written) {
   const bool postgres = store.dialect() == Dialect::Postgres;
   StoredRelation* parent =
       postgres ? store.relation_then(name, written.viewpoint) : store.relation_by_following(name, written.viewpoint);
-  if (parent == nullptr && name.schema.empty()) parent = store.only_relation_named(name.name);
+  if (postgres && parent == nullptr && name.schema.empty()) parent = store.only_relation_named(name.name);
   if (parent == nullptr || !parent->alive()) return;
 
   ForeignKey key = written;
@@ -64,6 +64,8 @@ void link_foreign_key(const Store& store, const StoredForeignKey& written) {
   key.parent_columns = find_all(store, store.columns_by_following(*parent, written.viewpoint.moment), names);
   const auto primary = std::ranges::find_if(parent->own_keys, &Key::primary);
   if (names.empty() && primary != parent->own_keys.end()) key.parent_columns = primary->columns;
+  // PostgreSQL drops the key with them.
+  if (postgres && key.parent_columns.empty() && !names.empty() && !parent->uncertain_columns) return;
   // Where they cannot be told, changing any may set it off.
   if (key.parent_columns.empty()) key.parent_columns = parent->columns;
   if (key.child_columns.size() != written.written->columns.size()) key.child_columns = key.child->columns;

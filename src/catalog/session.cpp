@@ -38,7 +38,7 @@ std::string_view Session::schema_for(sql::Path name, bool temporary) const {
 }
 
 bool Session::surely_runs(std::string_view name) const {
-  if (condition.empty()) return true;
+  if (condition.empty() || condition == ddl::unless_it_fails) return true;
   const std::string text = ascii_lower(condition);
   return consults_catalog(text) && has_word(text, ascii_lower(name));
 }

@@ -86,6 +86,8 @@ StoredRelation* view_to_define(const Session& session, const ddl::CreateView& cr
 void spread_doubt(const Store& store, StoredRelation& view) {
   for (const sql::TableRef* table : view.mentions.tables) {
     const StoredRelation* source = source_of(store, view, *table);
+    if (source != nullptr && source->view != nullptr && view.columns.empty())
+      mark(view.uncertain_columns, view.location);
     if (source != nullptr && source->maybe_renamed_at > view.query->viewpoint.moment) {
       mark(view.uncertain_reads, source->maybe_renamed);
     }

@@ -109,6 +109,11 @@ class Postgres(Served):
         return [output_of(self.server.program("pg_dump"), *options, self.server.dsn(DATABASE))
                 for options in ([], ["--create", "--clean", "--if-exists", "--quote-all-identifiers"])]
 
+    def restore(self, dump):
+        self.rows("DROP SCHEMA public CASCADE; CREATE SCHEMA public")
+        subprocess.run([self.server.program("psql"), "-Xq", "-vON_ERROR_STOP=1", self.server.dsn(DATABASE)], input=dump,
+                       stdout=subprocess.DEVNULL, check=True)
+
 
 class Mysql(Served):
     schema = DATABASE

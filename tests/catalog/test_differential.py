@@ -51,10 +51,11 @@ def catalog_facts(text):
 
 def write_history(engine, dialect, seed, folder):
     choices = random.Random(seed)
+    cascade = " CASCADE" if dialect == "postgres" else ""
     for number in range(STEPS):
         statements = Steps(dialect, choices, engine.columns()).next()
         if engine.accepts(statements):
-            drops = [f"DROP VIEW {view}" for view in engine.broken_views()]
+            drops = [f"DROP VIEW IF EXISTS {view}{cascade}" for view in engine.broken_views()]
             assert engine.accepts(drops)
             (folder / f"{number}_step.up.sql").write_text("".join(f"{sql};\n" for sql in statements + drops))
 
@@ -72,6 +73,10 @@ def test_history_and_dumps_match_the_engine(dialect, seed, server_for, tmp_path)
         write_history(engine, dialect, seed, folder)
         expected = engine_facts(engine)
         dumps = engine.dumps()
+        if dialect == "postgres":
+            # pg_dump does not keep an inheriting table's column order, nor a NOT NULL that it has lifted.
+            engine.restore(dumps[0])
+        dumped = engine_facts(engine)
 
     facts, origins = catalog_facts(printed(dialect, folder, types=True))
     # CREATE TABLE AS keeps some NOT NULLs in MySQL, and the catalog promises none.
@@ -81,4 +86,4 @@ def test_history_and_dumps_match_the_engine(dialect, seed, server_for, tmp_path)
         path = tmp_path / f"dump{number}"
         path.write_bytes(dump)
         # A dump spells out each view as the engine now understands it, so this checks the views through every rename.
-        assert catalog_facts(printed(dialect, path, types=True)) == (expected, origins)
+        assert catalog_facts(printed(dialect, path, types=True)) == (dumped, origins)

@@ -324,6 +324,9 @@ struct Change {
   std::string_view condition;
 };
 
+// The condition of a statement that is alone in a block with a handler: it runs, and a failure is ignored.
+inline constexpr std::string_view unless_it_fails = "unless it fails";
+
 struct Block {
   List<Change> changes;
 };
