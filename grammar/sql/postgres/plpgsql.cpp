@@ -12,6 +12,10 @@
 namespace guard::sql::postgres {
 namespace {
 
+constexpr std::string_view implicit_variables[] = {
+    "found", "sqlerrm",  "sqlstate",   "tg_argv",       "tg_level",        "tg_name", "tg_nargs",
+    "tg_op", "tg_relid", "tg_relname", "tg_table_name", "tg_table_schema", "tg_when"};
+
 // Handing a trigger's row back reads none of it.
 bool is_trigger_row(std::string_view expression) {
   Lexer lexer(expression);
@@ -26,6 +30,7 @@ class Reader {
   Reader(std::string_view body, Arena& arena) : body_(body), lexer_(body), arena_(arena) {}
 
   Procedure run() {
+    result_.variables.assign(std::begin(implicit_variables), std::end(implicit_variables));
     // Options, such as `#variable_conflict use_column`.
     while (lexer_.accept("#")) {
       name();
