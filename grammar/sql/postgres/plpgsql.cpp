@@ -5,6 +5,7 @@
 #include <unordered_set>
 #include <utility>
 
+#include "grammar/sql/ddl/change.h"
 #include "grammar/sql/postgres/lexer.h"
 #include "grammar/sql/postgres/raw_tree.h"
 #include "src/base/input_limits.h"
@@ -110,6 +111,7 @@ class Reader {
       expect("then");
       statements(caught);
     }
+    if (end_step == first_step + 1) caught = ddl::unless_it_fails;
     for (size_t i = first_step; i < end_step; ++i) {
       if (result_.steps[i].condition.empty()) result_.steps[i].condition = caught;
     }
