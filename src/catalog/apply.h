@@ -39,8 +39,8 @@ void link_virtual_table(Store& store, StoredRelation& table);
 
 // ---- views.cpp
 void apply(const Session& session, const ddl::CreateView& create);
-// Describes every view again, now that all beneath it is known.
-void settle_views(const Session& session);
+// Describes the views among these again, and those beneath them, since what they read may have changed.
+void settle_views(const Session& session, const std::vector<StoredRelation*>& relations);
 bool view_uses(const Store& store, const StoredRelation& view, const StoredRelation& table, const Column* column);
 
 // ---- routines.cpp

@@ -209,7 +209,7 @@ void link(const Session& session) {
     type_function(store, routine);
     take_procedures(store, routine.written->code, routine.body);
   }
-  settle_views(session);
+  settle_views(session, relations);
   for (StoredRelation* relation : relations) {
     for (const StoredForeignKey& key : relation->foreign_keys) link_foreign_key(store, key);
     for (const StoredTrigger& trigger : relation->own_triggers) link_trigger(store, *relation, trigger);

@@ -99,6 +99,7 @@ StoredRelation* Store::relation_by_following(QualifiedName name, const Viewpoint
     } else {
       // Renamed aside, replaced, and dropped: a rebuild for an engine that did not rewrite references.
       step = holder(renamed->schema, renamed->name, false);
+      if (step != nullptr && step->object->created < renamed->until) return nullptr;
       renamed = nullptr;
     }
   }
@@ -127,14 +128,19 @@ const Column* Store::column(std::span<const NamedColumn> columns, std::string_vi
 }
 
 std::vector<NamedColumn> Store::columns_by_following(const StoredRelation& relation, Moment moment) const {
-  std::vector<const StoredRelation*> lineage{&relation};
-  while (lineage.back()->predecessor != nullptr && lineage.back()->named > moment &&
-         lineage.back()->predecessor->dropped > moment) {
-    lineage.push_back(lineage.back()->predecessor);
+  // Back to the table that was there then, with the moment at which each later one took over.
+  std::vector<std::pair<const StoredRelation*, Moment>> successors;
+  const StoredRelation* original = &relation;
+  while (original->created > moment) {
+    const auto takeover = std::ranges::find_if(
+        original->takeovers, [&](const Takeover& each) { return each.predecessor->dropped > moment; });
+    if (takeover == original->takeovers.end()) break;
+    successors.emplace_back(original, takeover->moment);
+    original = takeover->predecessor;
   }
-  std::vector<NamedColumn> columns = layout_at(*lineage.back(), moment);
-  for (lineage.pop_back(); !lineage.empty(); lineage.pop_back()) {
-    const auto rebuilt = layout_at(*lineage.back(), lineage.back()->named);
+  std::vector<NamedColumn> columns = layout_at(*original, moment);
+  for (; !successors.empty(); successors.pop_back()) {
+    const auto rebuilt = layout_at(*successors.back().first, successors.back().second);
     for (NamedColumn& named : columns) {
       if (const Column* successor = column(rebuilt, named.column->name)) named.column = successor;
     }
@@ -260,10 +266,9 @@ void Store::name_default_schema(std::string_view schema) {
 
 void Store::take_name(StoredRelation& relation) {
   const auto past = relation_names_.ended_after(relation.name, 0);
-  const bool replaces = !past.empty() && same_name(past.back().schema, relation.schema);
-  relation.predecessor = replaces && !past.back().object->alive() ? past.back().object : relation.predecessor;
-  if (relation.named == 0 || (replaces && relation.predecessor == past.back().object)) relation.named = now_;
-  if (relation.predecessor != nullptr) remember_now();
+  const bool replaces = !past.empty() && same_name(past.back().schema, relation.schema) &&
+                        past.back().object->dropped == past.back().until;
+  if (replaces && dialect_ != Dialect::Postgres) relation.takeovers.push_back({remember_now(), past.back().object});
   relation_names_.bind(relation, now_);
   schemas.insert(relation.schema);
   fresh_names.push_back(relation.name);

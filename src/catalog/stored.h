@@ -43,11 +43,16 @@ struct Layout {
   std::vector<NamedColumn> columns;
 };
 
+// A relation took the name of a dropped one, and with it the SQL that is bound by name.
+struct Takeover {
+  Moment moment = 0;
+  const StoredRelation* predecessor = nullptr;
+};
+
 struct StoredRelation : Relation {
   Moment created = 0;
   Moment dropped = latest;
-  Moment named = 0;
-  const StoredRelation* predecessor = nullptr;  // the dropped relation whose name it took at `named`
+  std::vector<Takeover> takeovers;
   std::vector<Layout> layouts;
 
   std::vector<Key> own_keys;

@@ -64,6 +64,9 @@ void copy_like(const Session& session, StoredRelation& table, const ddl::Like& l
 void take_query_columns(const Session& session, StoredRelation& table, const ddl::CreateTable& create) {
   std::optional<std::vector<Column>> described;
   if (create.query != nullptr) {
+    std::vector<StoredRelation*> sources;
+    for (const sql::TableRef* source : mentions_of(*create.query).tables) sources.push_back(session.find(source->name));
+    settle_views(session, sources);
     described =
         session.describe({.statements = {create.query}, .viewpoint = {latest, session.search_path}}, session.store);
   }

@@ -120,17 +120,19 @@ void apply(const Session& session, const ddl::CreateView& create) {
   if (sources_known || view->mentions.stars.empty()) describe(session, *view);
 }
 
-void settle_views(const Session& session) {
+void settle_views(const Session& session, const std::vector<StoredRelation*>& relations) {
   // Depth first and without recursion: a view is described after those that it reads.
   std::unordered_set<const StoredRelation*> entered;
   std::vector<std::pair<StoredRelation*, size_t>> path;
-  for (StoredRelation* relation : session.store.live_relations()) {
-    if (relation->view != nullptr && entered.insert(relation).second) path.emplace_back(relation, 0);
-    while (!path.empty()) {
+  const auto enter = [&](StoredRelation* relation) {
+    if (relation != nullptr && relation->view != nullptr && entered.insert(relation).second)
+      path.emplace_back(relation, 0);
+  };
+  for (StoredRelation* relation : relations) {
+    for (enter(relation); !path.empty();) {
       auto& [view, next] = path.back();
       if (next < view->mentions.tables.size()) {
-        StoredRelation* source = source_of(session.store, *view, *view->mentions.tables[next++]);
-        if (source != nullptr && source->view != nullptr && entered.insert(source).second) path.emplace_back(source, 0);
+        enter(source_of(session.store, *view, *view->mentions.tables[next++]));
         continue;
       }
       describe(session, *view);

@@ -53,7 +53,9 @@ def write_history(engine, dialect, seed, folder):
     choices = random.Random(seed)
     cascade = " CASCADE" if dialect == "postgres" else ""
     for number in range(STEPS):
-        statements = Steps(dialect, choices, engine.columns()).next()
+        step = Steps(dialect, choices, engine.columns())
+        # Ending on a new table keeps the dump from being empty.
+        statements = step.next() if number < STEPS - 1 else ["CREATE TABLE finish (id integer)"]
         if engine.accepts(statements):
             drops = [f"DROP VIEW IF EXISTS {view}{cascade}" for view in engine.broken_views()]
             assert engine.accepts(drops)
