@@ -4,6 +4,7 @@
 
 #include <array>
 #include <charconv>
+#include <cmath>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -19,10 +20,17 @@ std::optional<Number> parse_number(std::string_view text, auto... base) {
   return error == std::errc() && end == last ? std::optional(value) : std::nullopt;
 }
 
-// The shortest text that reads back as `value`.
+// The fewest digits that read back as `value`, with an exponent only where it is very large or small.
 template <class Number>
 void append_number(std::string& out, Number value) {
   std::array<char, 32> digits;
+  if constexpr (std::is_same_v<Number, double>) {
+    if (std::abs(value) >= 1e-6 && std::abs(value) < 1e16) {
+      out.append(digits.data(),
+                 std::to_chars(digits.data(), digits.data() + digits.size(), value, std::chars_format::fixed).ptr);
+      return;
+    }
+  }
   out.append(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), value).ptr);
 }
 

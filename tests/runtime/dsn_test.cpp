@@ -97,6 +97,12 @@ TEST(MysqlGrants, ReadsNamesWhateverTheyHold) {
   EXPECT_EQ(credential.dangers, (std::vector<std::string>{"holds ALL PRIVILEGES on d.*", "holds FILE"}));
 }
 
+TEST(AppendNumber, SpellsOrdinaryNumbersOut) {
+  std::string text;
+  for (const double number : {100000.0, -0.0000012345678901234567, 1e300}) append_number(text += ' ', number);
+  EXPECT_EQ(text, " 100000 -0.0000012345678901234567 1e+300");
+}
+
 TEST(UtcTimestamp, CrossesDaysAndKeepsTheFraction) {
   EXPECT_EQ(utc_timestamp("2023-12-31T23:30:05.000000001-01:00"), "2024-01-01 00:30:05.000000001");
   EXPECT_EQ(utc_timestamp("1960-01-01T00:00:00+00:01"), "1959-12-31 23:59:00");

@@ -15,6 +15,7 @@ EVERYWHERE = [
     ("TEXT", "'\u00e9\U0001f600\n\t\"'", '\u00e9\U0001f600\n\t"'),
     ("TEXT", f"'{'long ' * 100}'", "long " * 100),
     ("TEXT", "''", ""),
+    ("DOUBLE PRECISION", "1e300", 1e300),
     ("TEXT", "NULL", None),
     ("TEXT", "'{\"a\": 1}'", '{"a": 1}'),
     ("JSON", "'{\"a\":\n[1, \"x\", null]}'", {"a": [1, "x", None]}),

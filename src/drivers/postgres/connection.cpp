@@ -70,6 +70,7 @@ class PostgresConnection final : public Connection {
   Fallible<std::vector<LiveColumn>> describe(const manifest::Tool& tool) override {
     const auto plan = plan_of(tool);
     if (!plan) return tl::unexpected(plan.error());
+    if (const auto allowed = check_privileges(tool, **plan); !allowed) return tl::unexpected(allowed.error());
     const PGresult* description = (*plan)->description.get();
     // A `*` in plain sight is better reported by its columns.
     if ((*plan)->widening_probe && static_cast<size_t>(PQnfields(description)) == tool.result()->size()) {
@@ -114,6 +115,18 @@ class PostgresConnection final : public Connection {
       }
     }
     return &plans_.emplace(&tool, std::move(plan)).first->second;
+  }
+
+  // Preparing checks no privilege on a table. EXPLAIN does, and runs nothing. Its other errors come from the NULLs.
+  Fallible<void> check_privileges(const manifest::Tool& tool, const Plan& plan) {
+    const std::vector<const char*> nulls(plan.param_types.size());
+    session_.begin(false);
+    PQsendQueryParams(session_.handle(), ("EXPLAIN " + tool.statement()->str()).c_str(), static_cast<int>(nulls.size()),
+                      plan.param_types.data(), nulls.data(), nullptr, nullptr, 0);
+    const Result result = session_.flush() ? session_.receive() : nullptr;
+    session_.finish();
+    if (sqlstate_of(result.get()) == "42501") return tl::unexpected(session_.failure_of(result.get()));
+    return {};
   }
 
   void send(const manifest::Tool& tool, const Plan& plan, std::span<const BoundValue> values) {
