@@ -70,8 +70,9 @@ def test_a_missing_privilege_fails(shop, app, user):
 
 @pytest.mark.parametrize("engine", SERVER_ENGINES)
 def test_dangerous_credentials_fail(shop, app, user):
+    roles = ["pg_read_server_files", "pg_write_server_files", "pg_execute_server_program"]
     dangers = shop.pick(
-        postgres={role: role for role in ["pg_read_server_files", "pg_write_server_files", "pg_execute_server_program"]},
+        postgres={role: role for role in roles},
         mysql={"FILE ON *.*": "holds FILE", "SUPER ON *.*": "holds SUPER", f"ALL ON {shop.name}.*": "ALL PRIVILEGES"})
     # Through a role that is granted but not active.
     dormant = f"{shop.name}_dormant"

@@ -110,7 +110,8 @@ def test_writes_inside_a_cte_count(shop, schema):
 @on_postgres
 def test_a_deferred_constraint_fails_the_commit_plainly(db):
     db.create("CREATE TABLE t (n int UNIQUE DEFERRABLE INITIALLY DEFERRED);", "INSERT INTO t VALUES (1)")
-    assert code_of(db.compile(grant("add_one", "INSERT INTO t (n) VALUES (1)")).call("add_one")) == "constraint_violation"
+    app = db.compile(grant("add_one", "INSERT INTO t (n) VALUES (1)"))
+    assert code_of(app.call("add_one")) == "constraint_violation"
 
 
 @mysql_family

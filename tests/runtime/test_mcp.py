@@ -132,7 +132,7 @@ def test_http_checks_origin_and_shape(app):
         assert url.startswith("http://127.0.0.1:")
         for origin in ["http://localhost:3000", "http://[::1]", "https://app.example"]:
             assert send(url, Origin=origin)[0] == 200
-        for origin in ["https://evil.example", "http://localhost.evil.example", "http://127.0.0.1.evil.example", "null"]:
+        for origin in ["https://evil.example", "http://localhost.evil.example", "http://127.0.0.1.example", "null"]:
             assert send(url, Origin=origin)[0] == 403
         assert send(url, {"jsonrpc": "2.0", "method": "notifications/initialized"}) == (202, {})
         assert send(url, method="GET")[0] == 405

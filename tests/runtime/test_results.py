@@ -79,7 +79,8 @@ def test_values_arrive_exactly(db, schema):
         db.create("CREATE TYPE mood AS ENUM ('ok', 'sad'); CREATE DOMAIN amount AS int;")
     db.create(f"CREATE TABLE t ({', '.join(f'c{i} {value[0]}' for i, value in enumerate(values))});",
               f"INSERT INTO t VALUES ({', '.join(value[1] for value in values)})")
-    with db.compile(grant("get_all", "SELECT * FROM t"), schema=schema).serve(TZ="Asia/Tokyo", PGTZ="Asia/Tokyo") as client:
+    app = db.compile(grant("get_all", "SELECT * FROM t"), schema=schema)
+    with app.serve(TZ="Asia/Tokyo", PGTZ="Asia/Tokyo") as client:
         assert client.rows("get_all") == [{f"c{i}": value[2] for i, value in enumerate(values)}]
 
 

@@ -32,15 +32,18 @@ def total(shop):
 
 
 def test_a_slow_call_blocks_no_other_and_extra_calls_are_refused(shop):
-    with counter(shop, "max-concurrent 2").serve(DSN=shop.dsn + shop.pick(sqlite="?_timeout=30000", other="")) as client:
+    app = counter(shop, "max-concurrent 3")
+    with app.serve(DSN=shop.dsn + shop.pick(sqlite="?_timeout=30000", other="")) as client:
         with shop.locking("orders", 4):
             first = client.start("raise_total")
             assert client.ids_from("get_first") == [1]
-            second = client.start("raise_total")
-            wait_until(lambda: code_of(client.call("get_first")) == "rate_limited" or second in client.early)
+            others = [client.start("raise_total") for _ in range(3)]
+            # While the row is locked, only a refusal can come.
+            refusal = client.read()
+            assert code_of(refusal["result"]["structuredContent"]) == "rate_limited"
             assert client.request("ping")["result"] == {}
-        assert client.result_of(first) == {"rows_affected": 1}
-        client.result_of(second)
+        for number in {first, *others} - {refusal["id"]}:
+            assert client.result_of(number) == {"rows_affected": 1}
         assert client.ids_from("get_first") == [1]
 
 
@@ -63,8 +66,8 @@ def test_the_pool_is_bounded_reused_and_closed_when_idle(shop):
 
 @on_postgres
 def test_statements_are_prepared_once(db):
-    app = db.compile(grant("count_runs", "SELECT max(generic_plans + custom_plans) AS runs FROM pg_prepared_statements"),
-                     policy='table "pg_catalog.pg_prepared_statements" read\npool max=1')
+    runs = "SELECT max(generic_plans + custom_plans) AS runs FROM pg_prepared_statements"
+    app = db.compile(grant("count_runs", runs), policy='table "pg_catalog.pg_prepared_statements" read\npool max=1')
     with app.serve() as client:
         assert [client.rows("count_runs")[0]["runs"] for _ in range(3)] == [1, 2, 3]
 
@@ -94,7 +97,8 @@ def test_a_database_killed_in_the_middle_of_a_write(shop):
 @on_sqlite
 def test_guardrun_killed_in_the_middle_of_a_sqlite_write(shop):
     app = shop.compile(grant("add_many", "INSERT INTO orders (customer) WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL "
-                             "SELECT i + 1 FROM n) SELECT 'x' FROM n"), grant("count_all", "SELECT count(*) FROM orders"))
+                             "SELECT i + 1 FROM n) SELECT 'x' FROM n"),
+                       grant("count_all", "SELECT count(*) FROM orders"))
     file = shop.folder / "app.db"
     size = file.stat().st_size
     with subprocess.Popen(app.command("call", "add_many"), env={"DSN": shop.dsn + "?_cache_size=10"}) as process:
