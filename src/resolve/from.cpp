@@ -34,8 +34,9 @@ class FromClause {
 
   void resolve(sql::From from) {
     for (const sql::FromItem* item : from) block_.ranges.push_back(&operand(*item, true));
-    // MySQL lets some lateral references look ahead.
+    // MySQL lets some lateral references look ahead, and in a RIGHT JOIN past the left side.
     read_free_names(context_, lateral_names_, &block_);
+    if (lateral_in_right_join_) read_free_names(context_, lateral_names_, block_.outer);
   }
 
  private:
@@ -43,7 +44,7 @@ class FromClause {
     const Nesting nesting(context_, item.span);
     return std::visit(Overloaded{
                           [&](const sql::TableRef& node) -> Range& { return table(node); },
-                          [&](const sql::DerivedTable& node) -> Range& { return derived(node, item.span); },
+                          [&](const sql::DerivedTable& node) -> Range& { return derived(node); },
                           [&](const sql::TableFunction& node) -> Range& { return function(node, item.span); },
                           [&](const sql::Join& node) -> Range& { return join(node); },
                       },
@@ -58,22 +59,19 @@ class FromClause {
     return *cte;
   }
 
-  Scope& lateral_scope(Span span) {
+  Scope& lateral_scope() {
     if (!context_.mysql_family()) return block_;
-    if (right_joins_ > 0) {
-      context_.problem(ProblemKind::Unsupported, span, "a lateral item inside a RIGHT JOIN may see either side",
-                       "write it as a LEFT JOIN");
-    }
+    lateral_in_right_join_ = lateral_in_right_join_ || right_joins_ > 0;
     Scope& scope = context_.make<Scope>(&block_);
     scope.block = &block_;
     scope.free_names = &lateral_names_;
-    scope.anchors_names = true;
+    scope.anchors_names = right_joins_ == 0;
     return scope;
   }
 
-  Range& derived(const sql::DerivedTable& node, Span span) {
+  Range& derived(const sql::DerivedTable& node) {
     const Shape& shape =
-        resolve_query(context_, *node.query, node.lateral ? &lateral_scope(span) : block_.outer, {.filterable = true});
+        resolve_query(context_, *node.query, node.lateral ? &lateral_scope() : block_.outer, {.filterable = true});
     Range& range = range_of(context_, shape, nullptr);
     range.subquery = &shape;
     give_alias(context_, range, node.alias);
@@ -105,7 +103,7 @@ class FromClause {
       read_whole_row(context_, range, {span, ColumnVia::WholeRow, false});
       return range;
     }
-    Scope& scope = lateral_scope(span);
+    Scope& scope = lateral_scope();
     Called called(context_.memory);
     if (call != nullptr) {
       called = resolve_call(context_, *call, scope, entry.call->span);
@@ -194,6 +192,7 @@ class FromClause {
   Scope& block_;
   Vec<sql::Path>& lateral_names_;
   int right_joins_ = 0;
+  bool lateral_in_right_join_ = false;
 };
 
 }  // namespace

@@ -24,8 +24,12 @@ Scope& open_block(Context& context, sql::From tables, sql::From from, Scope* out
   } else {
     resolve_from(context, tables, block);
   }
-  resolve_from(context, from, block);
-  resolve_postponed(context, block);
+  // SQLite makes a subquery of a FROM with joins, so that it cannot see the target.
+  const bool apart = context.sqlite() && !from.empty() && std::holds_alternative<sql::Join>(from.front()->node);
+  Scope& sources = apart ? context.make<Scope>(outer) : block;
+  resolve_from(context, from, sources);
+  resolve_postponed(context, sources);
+  if (apart) block.ranges.insert(block.ranges.end(), sources.ranges.begin(), sources.ranges.end());
   return block;
 }
 
