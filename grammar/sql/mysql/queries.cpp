@@ -55,7 +55,7 @@ Query* Grammar::query_after(const With& with) {
   }
   into_clause(clauses);
   row_locks(clauses);
-  if (!mariadb()) into_clause(clauses);
+  into_clause(clauses);
   in_upsert_ = was_in_upsert;
   return merge_clauses(body, clauses);
 }
