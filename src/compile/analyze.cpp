@@ -162,9 +162,8 @@ class CachingAnalyzer final : public Analyzer {
       schema.catalog = std::move(*loaded);
       for (const Policy& policy : outside_.policies) checks::check_policy(policy, *schema.catalog, findings);
     } else {
-      findings.push_back({.rule = "missing-schema",
-                          .message = std::move(loaded.error().value),
-                          .location = loaded.error().location});
+      findings.push_back(
+          {.rule = "missing-schema", .message = std::move(loaded.error().value), .location = loaded.error().location});
     }
     schema.broken = has_errors(findings);
 
