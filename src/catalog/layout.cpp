@@ -3,6 +3,7 @@
 #include <fnmatch.h>
 
 #include <filesystem>
+#include <set>
 
 #include "src/base/text.h"
 #include "src/catalog/run_order.h"
@@ -16,10 +17,13 @@ using Paths = std::vector<std::string>;
 
 bool is_hidden(const std::string& name) { return name.starts_with('.') || name == "node_modules"; }
 
-// Every file beneath a folder. Links to folders are not followed, so it ends.
+// Every file beneath a folder. A linked folder is entered once, so that it ends.
 void walk(const fs::path& folder, Paths& found) {
-  for (auto entry = fs::recursive_directory_iterator(folder); entry != fs::end(entry); ++entry) {
-    if (is_hidden(entry->path().filename())) {
+  std::set<fs::path> entered{fs::canonical(folder)};
+  auto entry = fs::recursive_directory_iterator(folder, fs::directory_options::follow_directory_symlink);
+  for (; entry != fs::end(entry); ++entry) {
+    if (is_hidden(entry->path().filename()) ||
+        (entry->is_directory() && !entered.insert(fs::canonical(*entry)).second)) {
       entry.disable_recursion_pending();
     } else if (!entry->is_directory() && !entry->is_fifo()) {
       found.push_back(entry->path());
@@ -58,8 +62,13 @@ bool is_program(std::string_view path) {
 
 std::optional<ScriptKind> kind_of(std::string_view path) {
   if (is_one_of(extension_of(path), {"sql", "ddl", "psql", "pgsql", "mysql"})) return ScriptKind::Sql;
+  // Any other numbered file may be a migration too, but for notes, data, tests and leftovers.
   const bool is_test = contains_any(path.substr(path.rfind('/') + 1), {"_test.go", ".test.", ".spec.", ".d.ts"});
-  return is_program(path) && !is_test && has_version(path) ? std::optional(ScriptKind::Foreign) : std::nullopt;
+  const bool is_inert = path.ends_with('~') ||
+                        is_one_of(extension_of(path), {"md",   "txt",  "rst",      "png", "svg",   "pdf", "csv", "tsv",
+                                                       "json", "toml", "conf",     "sum", "log",   "bak", "old", "orig",
+                                                       "rej",  "skip", "disabled", "pyc", "class", "map"});
+  return has_version(path) && !is_test && !is_inert ? std::optional(ScriptKind::Foreign) : std::nullopt;
 }
 
 tl::expected<std::vector<ScriptPath>, std::string> list(const std::string& path) {

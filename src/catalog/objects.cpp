@@ -15,7 +15,7 @@ std::string_view or_else(sql::Name name, std::string_view present) { return name
 std::vector<StoredRelation*> tables_of_trigger(const Session& session, const ddl::Object& trigger) {
   std::vector<StoredRelation*> tables;
   if (!trigger.table.empty()) {
-    if (StoredRelation* table = session.find(trigger.table)) tables.push_back(table);
+    if (StoredRelation* table = session.find_exactly(trigger.table)) tables.push_back(table);
     return tables;
   }
   const auto [schema, name] = qualified(trigger.name);
@@ -170,7 +170,7 @@ void apply(const Session& session, const ddl::Drop& drop) {
   switch (object.kind) {
     case ObjectKind::Relation:
     case ObjectKind::View:
-      if (StoredRelation* relation = session.find(object.name)) {
+      if (StoredRelation* relation = session.find_exactly(object.name)) {
         // A dump drops each name as a table and as a view, whichever it is.
         const bool is_view = relation->kind == RelationKind::View;
         if (!session.is_postgres() && is_view != (object.kind == ObjectKind::View)) return;

@@ -14,6 +14,7 @@ namespace {
 constexpr size_t deepest_calls = 32;
 constexpr size_t most_invoked_changes = 100'000;
 constexpr int deepest_includes = 32;
+constexpr size_t most_includes = 10'000;
 
 // The relations that must be there for a change to mean anything.
 std::vector<sql::Path> prerequisites(const ddl::Change& change) {
@@ -64,12 +65,12 @@ Replay::Replay(Store& store, Files& files, const DescribeQuery& describe, Diagno
 }
 
 void Replay::run(Script script) {
+  if (included_.contains(script.source) || !listed_.insert(script.source).second) return;
   run_file(std::move(script));
   end_connection();
 }
 
 void Replay::run_file(Script script) {
-  if (!started_.insert(script.source).second) return;
   session_.store.keep(std::move(script.arena));
   if (script.foreign) {
     session_.store.tick();
@@ -189,9 +190,15 @@ void Replay::include(std::string_view path, const Session& session) {
   const std::string beside = path_beside(*session.script.source, path);
   const std::string found = is_regular_file(beside) ? beside : std::string(path);
   if (!is_regular_file(found)) return apply_missing_script(session, path, "no such file");
-  if (include_depth_ == deepest_includes) return apply_missing_script(session, path, "includes nest too deeply");
+  if (includes_ > most_includes) return;
+  if (++includes_ > most_includes || include_depth_ == deepest_includes) {
+    includes_ = most_includes + 1;
+    return apply_missing_script(session, path, "includes go too deep, or are too many");
+  }
   auto script = read_script(session.dialect(), found, ScriptKind::Sql, files_);
   if (!script) return apply_missing_script(session, path, script.error());
+  if (listed_.contains(script->source)) return;
+  included_.insert(script->source);
   ++include_depth_;
   run_file(std::move(*script));
   --include_depth_;

@@ -14,7 +14,7 @@ class Replay {
  public:
   Replay(Store& store, Files& files, const DescribeQuery& describe, Diagnostics& diagnostics);
 
-  // A file runs once, however often it is named or included.
+  // Does nothing if the file has run already, named or included.
   void run(Script script);
   void finish();
 
@@ -40,11 +40,13 @@ class Replay {
   Files& files_;
   Session session_;
   std::optional<std::vector<std::string>> path_after_commit_;
-  std::unordered_set<const Source*> started_;
+  std::unordered_set<const Source*> listed_;
+  std::unordered_set<const Source*> included_;
   std::multimap<std::string, Waiting> waiting_;
   std::vector<StoredRelation*> temporary_;
   std::vector<const StoredFunction*> running_;
   size_t invoked_changes_ = 0;
+  size_t includes_ = 0;
   int include_depth_ = 0;
   size_t definitions_ = 0;
 };

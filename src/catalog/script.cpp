@@ -30,10 +30,12 @@ constexpr std::array<Markers, 8> section_markers{{
     {"", "//@undo"},                    // MyBatis
 }};
 
+bool is_comment(std::string_view line) { return line.starts_with("--") || line.starts_with('#'); }
+
 std::string comment_key(std::string_view line) {
   std::string key;
   constexpr size_t longest = 100;
-  if (!line.starts_with("--") && !line.starts_with('#')) return key;
+  if (!is_comment(line)) return key;
   for (const char c : line.substr(std::min(line.find_first_not_of("-# \t"), line.size()), longest)) {
     if (c != ' ' && c != '\t') key += ascii_lower(c);
   }
@@ -45,21 +47,25 @@ std::vector<Span> up_sections(const Source& source) {
   const auto start = static_cast<uint32_t>(text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
   std::vector<Span> sections{{start, static_cast<uint32_t>(text.size())}};
   bool going_up = true;
-  bool saw_up = false;
+  bool saw_sql = false;
+  const Markers* in_use = nullptr;
   for (size_t begin = start; begin < text.size();) {
     const size_t end = std::min(text.find('\n', begin), text.size());
-    const std::string key = comment_key(trim(text.substr(begin, end - begin)));
+    const std::string_view line = trim(text.substr(begin, end - begin));
+    const std::string key = comment_key(line);
+    saw_sql |= !line.empty() && !is_comment(line);
     for (const Markers& markers : key.empty() ? std::span<const Markers>() : section_markers) {
       const auto is = [&](std::string_view marker) {
         return markers.takes_options ? key.starts_with(marker) : key == marker;
       };
-      // A plain "Down" is only a comment, unless an "Up" came first.
-      const bool unmistakable = markers.up.empty() || markers.down.find_first_of("+:!") != npos;
-      if (is(markers.up)) {
+      // A plain "Up" is only a comment unless it opens the file, and so is a "Down" without it.
+      const bool unmistakable = markers.down.find_first_of("+:!/") != npos;
+      if (is(markers.up) && (unmistakable || !saw_sql)) {
         if (going_up) sections.back().end = static_cast<uint32_t>(begin);
         sections.push_back({static_cast<uint32_t>(end), static_cast<uint32_t>(text.size())});
-        going_up = saw_up = true;
-      } else if (is(markers.down) && going_up && (saw_up || unmistakable)) {
+        going_up = true;
+        in_use = &markers;
+      } else if (is(markers.down) && going_up && (unmistakable || in_use == &markers)) {
         sections.back().end = static_cast<uint32_t>(begin);
         going_up = false;
       }

@@ -14,9 +14,16 @@ Location Session::locate(Span span) const {
 
 StoredRelation* Session::find(sql::Path name) const {
   const QualifiedName parts = qualified(name);
-  if (StoredRelation* relation = store.relation_then(parts, here())) return relation;
-  // A migration tool may set a search path that the files do not show.
+  if (StoredRelation* relation = find_exactly(name)) return relation;
   return parts.schema.empty() && search_path.empty() ? store.only_relation_named(parts.name) : nullptr;
+}
+
+StoredRelation* Session::occupant(std::string_view schema, std::string_view name, ddl::IfExists if_exists) const {
+  if (StoredRelation* present = store.relation_in(schema, name)) return present;
+  if (!is_mysql_family(dialect()) || if_exists == ddl::IfExists::Fail || schema == store.temporary_schema())
+    return nullptr;
+  // Some files may name the database and others not.
+  return schema.empty() ? store.only_relation_named(name) : store.relation_in("", name);
 }
 
 std::string_view Session::schema_for(sql::Path name, bool temporary) const {

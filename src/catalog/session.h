@@ -30,7 +30,12 @@ struct Session {
   // The first line of `span`.
   Location locate(Span span) const;
 
+  // The engine's answer, which a statement that takes something away must keep to.
+  StoredRelation* find_exactly(sql::Path name) const { return store.relation_then(qualified(name), here()); }
+  // Failing that, the only one of that name: a migration tool may set a search path that the files do not show.
   StoredRelation* find(sql::Path name) const;
+  // What a CREATE finds in its way.
+  StoredRelation* occupant(std::string_view schema, std::string_view name, ddl::IfExists if_exists) const;
   std::string_view schema_for(sql::Path name, bool temporary = false) const;
 
   // Whether the statement can be taken to run: it has no condition, or one that asks the catalog about `name`.

@@ -101,7 +101,7 @@ void change_keys(const Session& session, StoredRelation& table, sql::List<ddl::T
 StoredRelation* table_to_define(const Session& session, const ddl::CreateTable& create) {
   const std::string_view schema = session.schema_for(create.name, create.temporary);
   const std::string_view name = qualified(create.name).name;
-  StoredRelation* present = session.store.relation_in(schema, name);
+  StoredRelation* present = session.occupant(schema, name, create.if_exists);
   const bool may_skip = create.if_exists == ddl::IfExists::Skip || !session.condition.empty();
   // Where MySQL heeds case, these are two tables.
   if (present != nullptr && present->name != name && is_mysql_family(session.dialect()) && !may_skip) present = nullptr;
@@ -162,7 +162,7 @@ void apply(const Session& session, const ddl::CreateTable& create) {
 }
 
 void apply(const Session& session, const ddl::AlterTable& alter) {
-  StoredRelation* table = session.find(alter.name);
+  StoredRelation* table = alter.if_exists ? session.find_exactly(alter.name) : session.find(alter.name);
   if (table == nullptr) {
     const StoredType* type = session.store.type_then(qualified(alter.name), session.here());
     if (type == nullptr || type->fields == nullptr) return;

@@ -111,6 +111,12 @@ class Doubter {
     });
   }
 
+  // A name that the schema lacks is most likely a variable of the program or the client.
+  Relations targets(std::string_view name) const {
+    Relations found = candidates(name);
+    return found.empty() && !has_blank(name) && !store_.may_have_created(name) ? candidates(blank) : found;
+  }
+
   // As the text spells it, where case is kept.
   std::string spelling(std::string_view word) const {
     const auto at = static_cast<size_t>(word.data() - text_.data());
@@ -127,7 +133,9 @@ class Doubter {
     if (phrase.name.empty()) return true;
     const bool linked = mark_links(phrase);
     if (phrase.verb == Verb::Alter && !phrase.may_change_columns()) return linked;
-    Relations relations = phrase.verb == Verb::Create ? create(phrase) : candidates(phrase.name);
+    Relations relations = phrase.verb == Verb::Create  ? create(phrase)
+                          : phrase.verb == Verb::Alter ? targets(phrase.name)
+                                                       : candidates(phrase.name);
     if (phrase.verb == Verb::Drop || phrase.verb == Verb::Rename) {
       for (const std::string_view more : phrase.names_after(","))
         std::ranges::copy(candidates(more), back_inserter(relations));
@@ -199,7 +207,7 @@ class Doubter {
     const bool acts = phrase.has("cascade") || (phrase.has("set") && phrase.has("on"));
     const auto parents = acts ? phrase.names_after("references") : std::vector<std::string_view>();
     for (const std::string_view parent : parents) {
-      for (StoredRelation* table : candidates(parent)) mark(table->uncertain_writes, session_.where);
+      for (StoredRelation* table : targets(parent)) mark(table->uncertain_writes, session_.where);
     }
     const bool attaches = phrase.verb == Verb::Alter && phrase.has("attach");
     for (const std::string_view child : attaches ? phrase.names_after("partition") : std::vector<std::string_view>()) {
@@ -244,7 +252,7 @@ class Doubter {
     }
     Session perhaps = session_;
     perhaps.condition = blank;
-    for (StoredRelation* table : candidates(tables.empty() ? blank : tables[0])) add_trigger(perhaps, *table, *trigger);
+    for (StoredRelation* table : targets(tables.empty() ? blank : tables[0])) add_trigger(perhaps, *table, *trigger);
   }
 
   void doubt_triggers(const Phrase& phrase) {
@@ -345,8 +353,8 @@ void apply(const Session& session, const ddl::Unreadable& unreadable) {
 
 void apply_foreign_migration(const Session& session) {
   const std::string text = ascii_lower(session.script.text());
-  Doubter doubter(session, blank_placeholders(session.script.text()), {});
   const Relations named = named_in(session.store, text);
+  Doubter doubter(session, blank_placeholders(session.script.text()), named);
   // One that names no table does its work somewhere else.
   const bool elsewhere = named.empty() && !doubter.has_phrases();
   doubter.mark_loosely(elsewhere ? every_relation(session.store) : named);

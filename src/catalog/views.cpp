@@ -55,7 +55,7 @@ StoredRelation* view_to_define(const Session& session, const ddl::CreateView& cr
   const std::string_view schema = session.schema_for(create.name, create.temporary);
   const std::string_view name = qualified(create.name).name;
   const RelationKind kind = create.materialized ? RelationKind::MaterializedView : RelationKind::View;
-  StoredRelation* present = session.store.relation_in(schema, name);
+  StoredRelation* present = session.occupant(schema, name, create.if_exists);
   if (present == nullptr) return &session.store.add_relation(kind, schema, name, session.where);
 
   const bool replaces = create.if_exists == ddl::IfExists::Replace;

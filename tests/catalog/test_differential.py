@@ -74,6 +74,8 @@ def test_history_and_dumps_match_the_engine(dialect, seed, server_for, tmp_path)
     with contextlib.closing(engine.connection):
         write_history(engine, dialect, seed, folder)
         expected = engine_facts(engine)
+        dangling = {(child, column) for parent, _, child, column, *_ in engine.references()
+                    if parent not in engine.columns()}
         dumps = engine.dumps()
         if dialect == "postgres":
             # pg_dump does not keep an inheriting table's column order, nor a NOT NULL that it has lifted.
@@ -83,7 +85,9 @@ def test_history_and_dumps_match_the_engine(dialect, seed, server_for, tmp_path)
     facts, origins = catalog_facts(printed(dialect, folder, types=True))
     # CREATE TABLE AS keeps some NOT NULLs in MySQL, and the catalog promises none.
     unpromised = {fact for fact in expected - facts if fact[0] == "not-null" and dialect in ("mysql", "mariadb")}
-    assert facts == expected - unpromised
+    # Where a SQLite key's parent is gone, the catalog may take it for a rebuild and keep the key.
+    kept = {fact for fact in facts if fact[0] == "reference" and fact[2:4] in dangling}
+    assert facts - kept == expected - unpromised
     for number, dump in enumerate(dumps):
         path = tmp_path / f"dump{number}"
         path.write_bytes(dump)

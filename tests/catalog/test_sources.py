@@ -45,6 +45,13 @@ def test_paths_and_globs(paths, columns, tmp_path):
     assert printed("postgres", *paths, cwd=tmp_path) == f"table t({columns})\n"
 
 
+def test_linked_folders_are_entered_once(tmp_path):
+    write(tmp_path, {"db/1.sql": "CREATE TABLE t (a int);", "shared/2.sql": add("b")})
+    (tmp_path / "db/more").symlink_to("../shared")
+    (tmp_path / "shared/loop").symlink_to("../db")
+    assert printed("postgres", tmp_path / "db") == "table t(a, b)\n"
+
+
 @pytest.mark.parametrize("files, path, reason", [
     ({}, "gone.sql", "No such file"),
     ({}, "*.sql", "no file matches"),
