@@ -71,6 +71,7 @@ void take_query_columns(const Session& session, StoredRelation& table, const ddl
         session.describe({.statements = {create.query}, .viewpoint = {latest, session.search_path}}, session.store);
   }
   if (!described) {
+    session.warn_unreadable(fmt::format("cannot tell the columns that `{}` takes from its query", table.name));
     mark(table.uncertain_columns, session.where);
     described.emplace(create.query_columns.size());
   }

@@ -341,12 +341,15 @@ void mark_maybe_renamed(const Session& session, StoredRelation& relation) {
 }
 
 void apply(const Session& session, const ddl::Unreadable& unreadable) {
+  const std::string text = ascii_lower(unreadable.text);
   if (unreadable.dynamic) {
     if (!mark_dynamic(session, unreadable)) return;
+  } else if (text.starts_with("rollback")) {
+    mark_everything(session);
   } else if (Doubter doubter(session, blank_placeholders(unreadable.text), {}); doubter.has_phrases()) {
     doubter.mark_phrases();
-  } else if (!doubter.is_harmless()) {
-    doubter.mark_loosely(named_in(session.store, ascii_lower(unreadable.text)));
+  } else if (!doubter.is_harmless() || contains_any(text, {"sqlite_master", "sqlite_schema"})) {
+    doubter.mark_loosely(named_in(session.store, text));
   }
   session.warn_unreadable(fmt::format("cannot read this statement: {}", unreadable.reason));
 }
