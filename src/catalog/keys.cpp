@@ -160,6 +160,7 @@ void rename_constraint(const Session& session, StoredRelation& table, const ddl:
 void copy_keys(const Session& session, const StoredRelation& from, StoredRelation& to) {
   for (const Key& key : from.own_keys) {
     std::vector<sql::Name> columns;
+    columns.reserve(key.columns.size());
     for (const Column* column : key.columns) columns.push_back({column->name});
     const sql::Name name{session.is_postgres() ? std::string_view() : key.name};
     add_key(session, to, {.name = name, .columns = columns, .primary = key.primary, .partial = key.partial});

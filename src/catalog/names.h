@@ -39,6 +39,13 @@ class Names {
     live.erase(binding);
   }
 
+  void rename(T& object, std::string_view schema, std::string_view name, Moment now) {
+    unbind(object, now);
+    object.schema = schema;
+    object.name = name;
+    bind(object, now);
+  }
+
   // These two ignore schema and ASCII case.
   std::span<const Binding> live(std::string_view name) const {
     const auto found = by_name_.find(name);

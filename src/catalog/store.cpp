@@ -316,10 +316,7 @@ StoredFunction& Store::add_routine(std::string_view schema, std::string_view nam
 }
 
 void Store::rename(StoredFunction& routine, std::string_view schema, std::string_view name) {
-  routine_names_.unbind(routine, now_);
-  routine.schema = schema;
-  routine.name = name;
-  routine_names_.bind(routine, now_);
+  routine_names_.rename(routine, schema, name, now_);
   schemas.insert(routine.schema);
 }
 
@@ -335,10 +332,7 @@ StoredType& Store::add_type(std::string_view schema, std::string_view name) {
 }
 
 void Store::rename(StoredType& type, std::string_view schema, std::string_view name) {
-  type_names_.unbind(type, now_);
-  type.schema = schema;
-  type.name = name;
-  type_names_.bind(type, now_);
+  type_names_.rename(type, schema, name, now_);
 }
 
 void Store::add_operator(const ddl::CreateOperator& written, Viewpoint viewpoint) {

@@ -15,8 +15,9 @@ std::string leading_name(std::string_view text) {
   const char close = text[0] == '[' ? ']' : text[0];
   std::string name;
   for (size_t i = 1; i < text.size(); ++i) {
-    if (text[i] == close && (++i == text.size() || text[i] != close)) break;
+    if (text[i] == close && !text.substr(i + 1).starts_with(close)) break;
     name += text[i];
+    if (text[i] == close) ++i;
   }
   return name;
 }
