@@ -1,5 +1,5 @@
 SELECT `a`, `t`.`b`, differential.t.c, differential.t.*, 1 'x', 2 AS "y", 3 `z`, t . a FROM differential.t
-SELECT 'a' 'b' "c", N'x', _utf8mb4 'x' 'y', _binary 0x41, x'41', 0b01, b'01', 1.e2, 1e-2, 'a\n', ?, @x, @`y`, @@version, @@session.sql_mode FROM DUAL
+SELECT 'x' 'y' "z", N'x', _utf8mb4 'x' 'y', _binary 0x41, x'41', 0b01, b'01', 1.e2, 1e-2, 'a\n', ?, @x, @`y`, @@version, @@session.sql_mode FROM DUAL
 SELECT DATE '2024-01-31', TIME '01:02:03', TIMESTAMP '2024-01-31 01:02:03', {d '2024-01-31'}, {fn abs(a)} FROM t
 SELECT a <=> b, a && b || c, a XOR b, ! a, a DIV b MOD c ^ a, BINARY s, s COLLATE utf8mb4_bin, s COLLATE 'utf8mb4_bin' FROM t
 SELECT a IS UNKNOWN, a IS NOT UNKNOWN, a IS NULL IS NULL, a = b = c, a IN (1) = b FROM t

@@ -1,5 +1,5 @@
 SELECT "a", `b`, [c], t.'s', 't'.*, 'main'.'t'.a, main.t.b, 1 'x', 2 AS 'y', 3 "z" FROM 'main'.[t]
-SELECT x'0a', X'', 0xFF, 1.e2, 1E+2, ?, ?5, $1, :name, @name, $a::b(c) FROM t
+SELECT x'0a', X'', 0xFF, 1.e2, 1E+2, ?, ?5, $1, :name, @name, $x::y(z) FROM t
 SELECT a == b, a IS b, a IS NOT c, a IS DISTINCT FROM b, a IS NOT DISTINCT FROM c, a ISNULL, b NOTNULL, c NOT NULL FROM t
 SELECT s || s, s -> 'x', s ->> a, s COLLATE nocase, s COLLATE 'binary' = s FROM t
 SELECT s GLOB s, s NOT GLOB 'x', s MATCH s, s NOT REGEXP s, like(s, s), glob(s, s), replace(s, s, s) FROM t

@@ -6,6 +6,8 @@ from tests.support.servers import ROOT
 
 FOLDER = ROOT / "testdata/syntax"
 TOKEN = re.compile(r"""\w*'[^']*'|"[^"]*"|`[^`]*`|\$q\$.*?\$q\$|[@$?:]*[\w.]+|<=>|->>?|[<>=!:]=|<>|<<|>>|&&|\|\||\S""")
+# The policy under which a misread name shows.
+DENIALS = ['deny-column "*.ssn"', "table secrets none"]
 # Each {} is a place for a name.
 NAME_PLACES = [
     "SELECT {} FROM t", "SELECT a, {} + 1 FROM t", "SELECT a {} FROM t", "SELECT a AS {} FROM t", "SELECT t.{} FROM t",

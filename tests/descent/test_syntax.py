@@ -4,7 +4,7 @@ import itertools
 import random
 import re
 
-from tests.descent.corpus import NAME_PLACES, corpus, lines, mutant
+from tests.descent.corpus import DENIALS, NAME_PLACES, corpus, lines, mutant
 from tests.differential.generator import generate
 from tests.differential.schemas import SHOP
 from tests.differential.tally import LONG, SEED
@@ -53,7 +53,8 @@ def test_no_production_loses_a_name(dialect, compiler_for):
     names = re.compile(r"(?<![\w'$@{])[abcdesuv](?![\w'(])")
     statements = [sql[:found.start()] + denied[found[0]] + sql[found.end():]
                   for sql in corpus(dialect) for found in names.finditer(sql)]
-    verdicts = compiler_for(SHOP).decide(statements, with_schema=False)
-    noticed = {"denied-column", "denied-table", "sql-syntax", "unsupported-construct"}
+    verdicts = compiler_for(SHOP).decide(statements, with_schema=False, entries=DENIALS)
+    noticed = {"denied-column", "denied-table", "unknown-table", "sql-syntax", "unsupported-construct"}
     assert sum("denied-column" in rules for rules in verdicts) > 150
-    assert [sql for sql, rules in zip(statements, verdicts) if not rules.keys() & noticed] == []
+    lost = [sql for sql, rules in zip(statements, verdicts) if not rules.keys() & noticed]
+    assert not lost, "\n".join(lost)

@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from tests.descent.corpus import DENIALS
 from tests.differential.schemas import SHOP
 from tests.differential.tally import LONG, SEED
 from tests.support.servers import ROOT
@@ -12,7 +13,7 @@ from tests.support.servers import ROOT
 PIECES = [*"'''\"\"``\\\\[]#.,,, @?$:()-*/+!01ex_bN{}\n\r\t\v\f\x7f\xa0é", "--", "-- ", "/*", "*/", "/*M", "1.", "0x",
           "1e", "''", "v.", "_utf8", "date", " AS "]
 MODES = {"mysql": ["", "NO_BACKSLASH_ESCAPES", "ANSI"], "mariadb": ["", "NO_BACKSLASH_ESCAPES", "ANSI", "ORACLE"]}
-READS_SSN = re.compile(r"""column:? ["']?(v\.)?ssn(["' ]|$)""")
+READS_SSN = re.compile(r"""column(: (v\.)?ssn\Z| '(v\.)?ssn' in | ("ssn"|v\.ssn) does not exist)""")
 
 
 def test_no_quote_comment_or_number_hides_a_column(dialect, oracle, compiler_for, tally):
@@ -24,8 +25,8 @@ def test_no_quote_comment_or_number_hides_a_column(dialect, oracle, compiler_for
 
     count = 100_000 if LONG else 4000
     statements = [f"SELECT {rng.choice(['', '1', '1,'])}{noise()}ssn{noise()}\nFROM v" for _ in range(count)]
-    verdicts = compiler_for(SHOP).decide(statements, with_schema=False)
-    allowed = [sql for sql, rules in zip(statements, verdicts) if rules.keys() <= {"placeholder-mismatch"}]
+    verdicts = compiler_for(SHOP).decide(statements, with_schema=False, entries=DENIALS)
+    allowed = [sql for sql, rules in zip(statements, verdicts) if not rules]
     assert len(allowed) > len(statements) / 100
     for mode in MODES.get(dialect, [None]):
         if mode is not None:

@@ -10,7 +10,7 @@
 {{0, 0b0000001, 0b0000001, 0b0000000},
  "rownum user"},
 {{0, 0b0000010, 0b0000010, 0b0000000},
- "ascii charset date day hour minute month password second sql_tsi_day sql_tsi_hour sql_tsi_minute sql_tsi_month "
+ "ascii charset date day hour minute month second sql_tsi_day sql_tsi_hour sql_tsi_minute sql_tsi_month "
  "sql_tsi_second sql_tsi_year time year"},
 {{0, 0b0000100, 0b0000100, 0b0000000},
  "truncate"},
@@ -60,6 +60,8 @@
  "window"},
 {{Precision, 0b0000011, 0b0000011, 0b0000000},
  "sysdate"},
+{{Quotable, 0b0000010, 0b0000010, 0b0000000},
+ "password"},
 {{Quotable, 0b1111111, 0b0000100, 0b0000000},
  "point"},
 {{Quotable, 0b1111111, 0b1111110, 0b0000000},
@@ -82,7 +84,7 @@
  "json_type json_unquote json_valid json_value last_day last_insert_id lcase least length lengthb linefromtext "
  "linefromwkb linestringfromtext linestringfromwkb ln load_file locate log log10 log2 lower lpad lpad_oracle ltrim "
  "ltrim_oracle make_set makedate maketime master_gtid_wait master_pos_wait mbrcontains mbrdisjoint mbrequal "
- "mbrintersects mbroverlaps mbrtouches mbrwithin md5 microsecond mlinefromtext mlinefromwkb monthname "
+ "mbrequals mbrintersects mbroverlaps mbrtouches mbrwithin md5 microsecond mlinefromtext mlinefromwkb monthname "
  "mpointfromtext mpointfromwkb mpolyfromtext mpolyfromwkb multilinestringfromtext multilinestringfromwkb "
  "multipointfromtext multipointfromwkb multipolygonfromtext multipolygonfromwkb name_const natural_sort_key nullif "
  "numgeometries numinteriorrings numpoints nvl nvl2 oct octet_length old_password ord overlaps period_add "
@@ -114,6 +116,8 @@
  "_armscii8 _ascii _big5 _binary _cp1250 _cp1251 _cp1256 _cp1257 _cp850 _cp852 _cp866 _cp932 _dec8 _eucjpms _euckr "
  "_filename _gb2312 _gbk _geostd8 _greek _hebrew _hp8 _keybcs2 _koi8r _koi8u _latin1 _latin2 _latin5 _latin7 "
  "_macce _macroman _sjis _swe7 _tis620 _ucs2 _ujis _utf16 _utf16le _utf32 _utf8 _utf8mb3 _utf8mb4"},
+{{Reserved | Quotable, 0b0000100, 0b0000100, 0b0000000},
+ "mod"},
 {{Reserved, 0b0000000, 0b0000000, 0b0000000},
  "accessible add all alter analyze and as asc asensitive before between bigint blob both by call cascade case "
  "change check collate column condition constraint continue convert create cross cursor databases day_hour "
@@ -135,7 +139,7 @@
 {{Reserved, 0b0000000, 0b0000000, 0b0000001},
  "row_number"},
 {{Reserved, 0b0000100, 0b0000100, 0b0000000},
- "left mod repeat right"},
+ "left repeat right"},
 {{Reserved, 0b0001000, 0b0001000, 0b0000000},
  "if replace"},
 {{Reserved, 0b0010000, 0b0010000, 0b0000000},

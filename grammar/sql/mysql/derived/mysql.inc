@@ -44,12 +44,12 @@
 {{0, 0b0000001, 0b0000001, 0b0000000},
  "row_count user"},
 {{0, 0b0000010, 0b0000010, 0b0000000},
- "ascii charset collation date day hour microsecond minute month quarter reverse second sql_tsi_day sql_tsi_hour "
+ "ascii charset collation date day hour microsecond minute month quarter second sql_tsi_day sql_tsi_hour "
  "sql_tsi_minute sql_tsi_month sql_tsi_quarter sql_tsi_second sql_tsi_year time year"},
 {{0, 0b0000100, 0b0000100, 0b0000000},
  "point truncate"},
 {{0, 0b0000110, 0b0000110, 0b0000000},
- "log sql_tsi_week timestamp week"},
+ "sql_tsi_week timestamp week"},
 {{0, 0b0001100, 0b0001100, 0b0000000},
  "format"},
 {{0, 0b0010010, 0b0010010, 0b0000000},
@@ -80,6 +80,10 @@
  "mid substr substring"},
 {{Distinct, 0b0000010, 0b0000010, 0b0000010},
  "avg"},
+{{Quotable, 0b0000010, 0b0000010, 0b0000000},
+ "reverse"},
+{{Quotable, 0b0000110, 0b0000110, 0b0000000},
+ "log"},
 {{Quotable, 0b1111111, 0b1111111, 0b0000000},
  "abs acos addtime aes_decrypt aes_encrypt any_value asin atan atan2 benchmark bin bin_to_uuid bit_count "
  "bit_length can_access_column can_access_database can_access_table can_access_user can_access_view ceil ceiling "
@@ -105,11 +109,11 @@
  "sha2 sign sin sleep soundex source_pos_wait space sqrt st_area st_asbinary st_asgeojson st_astext st_aswkb "
  "st_aswkt st_buffer st_buffer_strategy st_centroid st_contains st_convexhull st_crosses st_difference "
  "st_dimension st_disjoint st_distance st_distance_sphere st_endpoint st_envelope st_equals st_exteriorring "
- "st_frechetdistance st_geohash st_geomcollfromtext st_geomcollfromwkb st_geometrycollectionfromtext "
- "st_geometrycollectionfromwkb st_geometryfromtext st_geometryfromwkb st_geometryn st_geometrytype "
- "st_geomfromgeojson st_geomfromtext st_geomfromwkb st_hausdorffdistance st_interiorringn st_intersection "
- "st_intersects st_isclosed st_isempty st_issimple st_isvalid st_latfromgeohash st_latitude st_length "
- "st_linefromtext st_linefromwkb st_lineinterpolatepoint st_lineinterpolatepoints st_linestringfromtext "
+ "st_frechetdistance st_geohash st_geomcollfromtext st_geomcollfromtxt st_geomcollfromwkb "
+ "st_geometrycollectionfromtext st_geometrycollectionfromwkb st_geometryfromtext st_geometryfromwkb st_geometryn "
+ "st_geometrytype st_geomfromgeojson st_geomfromtext st_geomfromwkb st_hausdorffdistance st_interiorringn "
+ "st_intersection st_intersects st_isclosed st_isempty st_issimple st_isvalid st_latfromgeohash st_latitude "
+ "st_length st_linefromtext st_linefromwkb st_lineinterpolatepoint st_lineinterpolatepoints st_linestringfromtext "
  "st_linestringfromwkb st_longfromgeohash st_longitude st_makeenvelope st_mlinefromtext st_mlinefromwkb "
  "st_mpointfromtext st_mpointfromwkb st_mpolyfromtext st_mpolyfromwkb st_multilinestringfromtext "
  "st_multilinestringfromwkb st_multipointfromtext st_multipointfromwkb st_multipolygonfromtext "
