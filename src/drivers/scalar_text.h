@@ -15,9 +15,8 @@ namespace guard {
 template <class Number>
 std::optional<Number> parse_number(std::string_view text, auto... base) {
   Number value{};
-  const char* const last = text.data() + text.size();
-  const auto [end, error] = std::from_chars(text.data(), last, value, base...);
-  return error == std::errc() && end == last ? std::optional(value) : std::nullopt;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value, base...);
+  return error == std::errc() && end == text.data() + text.size() ? std::optional(value) : std::nullopt;
 }
 
 // The fewest digits that read back as `value`, with an exponent only where it is very large or small.

@@ -11,7 +11,7 @@ namespace guard {
 namespace {
 
 tl::expected<std::string, std::string> resolve(const manifest::ValueSource& source) {
-  const std::string address = source.address()->str();
+  std::string address = source.address()->str();
   switch (source.provider()) {
     case manifest::Provider::Env: {
       const char* value = std::getenv(address.c_str());

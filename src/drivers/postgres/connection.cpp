@@ -155,7 +155,7 @@ class PostgresConnection final : public Connection {
 
     const auto before = receive_count();
     if (!before) return tl::unexpected(before.error());
-    const auto tagged = receive_rows(tool, rows);
+    auto tagged = receive_rows(tool, rows);
     if (!tagged) return tagged;
     return receive_count().map([&](uint64_t after) { return Written{std::max(after - *before, tagged->rows)}; });
   }

@@ -15,7 +15,7 @@ std::optional<std::string> take_value(std::string_view& text) {
   size_t at = quoted ? 1 : 0;
   for (; at < text.size() && (quoted ? text[at] != '\'' : std::isspace(static_cast<unsigned char>(text[at])) == 0);
        ++at) {
-    if (text[at] == '\\' && ++at == text.size()) break;
+    if (text[at] == '\\' && at + 1 < text.size()) ++at;
     value += text[at];
   }
   if (quoted && at == text.size()) return std::nullopt;

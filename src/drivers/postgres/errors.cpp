@@ -17,7 +17,7 @@ Failure failure_of(const PGresult* error, uint64_t timeout_ms) {
   if (sqlstate == "57014") return timed_out(timeout_ms).value();
   Failure failure = failure_of_sqlstate(sqlstate, fmt::format("SQLSTATE {}", sqlstate));
   if (failure.code == ErrorCode::ConstraintViolation) {
-    for (const int field : {PG_DIAG_CONSTRAINT_NAME, PG_DIAG_COLUMN_NAME}) {
+    for (const char field : {PG_DIAG_CONSTRAINT_NAME, PG_DIAG_COLUMN_NAME}) {
       if (const char* name = PQresultErrorField(error, field)) failure.message += fmt::format(": {}", name);
     }
   }

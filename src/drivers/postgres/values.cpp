@@ -97,7 +97,10 @@ void give_array(ColumnType type, std::string_view text, RowSink& rows) {
       rows.end_array();
     } else if (text[at] == '"') {
       item.clear();
-      while (++at + 1 < text.size() && text[at] != '"') item += text[text[at] == '\\' ? ++at : at];
+      for (++at; at + 1 < text.size() && text[at] != '"'; ++at) {
+        if (text[at] == '\\') ++at;
+        item += text[at];
+      }
       give_scalar(type.kind, item, rows);
     } else if (text[at] != type.array_delimiter) {
       const std::string_view bare = text.substr(at, text.find_first_of(item_ends.data(), at, item_ends.size()) - at);
