@@ -88,6 +88,10 @@ std::string grant_overloads(const manifest::Privilege& privilege, const Grantee&
                   literal(view(privilege.schema())), literal(view(privilege.name())), literal(grantee.name)));
 }
 
+std::string quoted_grantee(Dialect dialect, const Grantee& grantee) {
+  return quoted_name(dialect, grantee.name) + (grantee.host ? "@" + quoted_name(dialect, *grantee.host) : "");
+}
+
 std::string grant(Dialect dialect, const manifest::Privilege& privilege, const Grantee& grantee) {
   const bool postgres = dialect == Dialect::Postgres;
   std::string object = quoted_name(dialect, view(privilege.schema()), view(privilege.name()));
@@ -109,9 +113,9 @@ std::string grant(Dialect dialect, const manifest::Privilege& privilege, const G
   constexpr std::array<std::string_view, 6> actions = {"USAGE", "SELECT", "INSERT", "UPDATE", "DELETE", "EXECUTE"};
   std::vector<std::string> columns = strings_of(privilege.columns());
   for (std::string& column : columns) column = quoted_name(dialect, column);
-  return fmt::format("GRANT {}{} ON {} TO {}{};\n", actions.at(static_cast<size_t>(privilege.action())),
+  return fmt::format("GRANT {}{} ON {} TO {};\n", actions.at(static_cast<size_t>(privilege.action())),
                      privilege.columns() == nullptr ? "" : " (" + joined(columns) + ")", object,
-                     quoted_name(dialect, grantee.name), grantee.host ? "@" + quoted_name(dialect, *grantee.host) : "");
+                     quoted_grantee(dialect, grantee));
 }
 
 std::string comment(std::string_view text) { return "-- " + report::printable(text) + "\n"; }
@@ -138,6 +142,10 @@ tl::expected<RoleScript, std::vector<std::string>> role_script(const manifest::M
   }
   std::string body = create_role(dialect, grantee);
   for (const manifest::Privilege* privilege : *manifest.privileges()) body += grant(dialect, *privilege, grantee);
+  if (manifest.privileges()->size() == 0 && dialect != Dialect::Postgres) {
+    body += comment("Connecting to a database takes some privilege there. This one does nothing without SELECT.");
+    body += fmt::format("GRANT LOCK TABLES ON * TO {};\n", quoted_grantee(dialect, grantee));
+  }
 
   script.sql = comment(fmt::format("The least privileges for {} of {}.", counted(manifest.tools()->size(), "tool"),
                                    view(manifest.name()))) +

@@ -70,6 +70,7 @@ Reachers who_reaches(const manifest::Manifest& manifest, std::string_view target
 
 std::string to_text(const Reachers& reachers) {
   std::vector<Row> rows;
+  rows.reserve(reachers.found.size());
   for (const Reacher& found : reachers.found) {
     rows.push_back({found.tool, joined(names_of(found.operations)) + (found.certain ? "" : " (perhaps)"), found.reaches,
                     found.routes.empty() ? "" : "through " + joined(found.routes)});

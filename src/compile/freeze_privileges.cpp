@@ -100,16 +100,15 @@ class Planner {
       return !(indirect_only && use.origin.route == direct) && !open_to_all(use) &&
              checked_as_caller(reach, use.origin.route);
     };
-    std::vector<bool> names_columns(reach.tables.size());
+    std::set<TableName> with_inserted_columns;
     for (const ColumnUse& use : reach.columns) {
       const TableUse& table = reach.tables[use.table];
       if (!counts(table) || !checked_as_caller(reach, use.origin.route) || !takes_privilege(use)) continue;
       add_column(reach, table, use);
-      if (use.op == ColumnOp::Insert) names_columns[use.table] = true;
+      if (use.op == ColumnOp::Insert) with_inserted_columns.insert(table.table);
     }
-    for (size_t i = 0; i < reach.tables.size(); ++i) {
-      const TableUse& use = reach.tables[i];
-      if (counts(use)) add_table(reach, use, names_columns[i]);
+    for (const TableUse& use : reach.tables) {
+      if (counts(use)) add_table(reach, use, with_inserted_columns.contains(use.table));
       if (use.view) add_invoker_view(reach, use);
     }
     for (const SequenceUse& use : reach.sequences) {
@@ -124,7 +123,8 @@ class Planner {
   }
 
   void add_column(const Reach& reach, const TableUse& table, const ColumnUse& use) {
-    if (!use.certain) {
+    // A column that the schema has can be granted even if the name turns out to mean another.
+    if (!use.certain && !use.defined_at) {
       plan_.gaps.insert(fmt::format("{} names the column {}, which may or may not be in {}", tool_, use.column,
                                     table.table.qualified()));
       return;

@@ -60,6 +60,7 @@ std::string_view words_for(StepKind kind) {
 std::string_view words_for(ColumnVia via) {
   switch (via) {
     case ColumnVia::Name:
+    case ColumnVia::QuotedString:
     case ColumnVia::TriggerRow:
       break;
     case ColumnVia::Star:
@@ -74,8 +75,6 @@ std::string_view words_for(ColumnVia via) {
       return "implicit column list";
     case ColumnVia::Replace:
       return "REPLACE";
-    case ColumnVia::QuotedString:
-      return "double-quoted string";
     case ColumnVia::UnreadMigration:
       return "unread migration";
   }
@@ -125,11 +124,12 @@ MergedTables merge_tables(const Analysis& analysis, const SqlGrant& grant, const
     note_route(table.routes, reach, use.origin.route);
   }
   for (const ColumnUse& use : reach.columns) {
+    if (use.via == ColumnVia::QuotedString) continue;  // guardrun turns ANSI_QUOTES off
     MergedTable& table = *by_use.at(use.table);
     MergedColumn& column = table.columns[use.column];
     column.operations |= operation_of(use.op);
     column.certain = column.certain || use.certain;
-    note_route(column.routes, reach, use.origin.route, words_for(use.via));
+    note_route(column.routes, reach, use.origin.route, use.column.empty() ? "" : words_for(use.via));
     if (use.op == ColumnOp::Read) table.operations |= Operations::Read;
   }
   for (const ScopedUse& use : reach.scoped) {
