@@ -1,0 +1,1 @@
+DROP FUNCTION keep_stamped(regclass), stamp_changed();

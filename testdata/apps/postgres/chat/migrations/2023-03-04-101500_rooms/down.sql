@@ -1,0 +1,1 @@
+drop table push_key, message, member, room, "user";

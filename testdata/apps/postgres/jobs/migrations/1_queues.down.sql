@@ -1,0 +1,3 @@
+DROP TABLE job;
+DROP TABLE queues;
+DROP TYPE job_state;

@@ -1,0 +1,2 @@
+ALTER TABLE job DROP COLUMN worker_id;
+DROP TABLE webhook_secret, leader, worker;
