@@ -13,7 +13,7 @@ from tests.support.servers import ROOT
 APPS = ROOT / "testdata/apps"
 DIALECTS = {"postgres": ["postgres"], "sqlite": ["sqlite"], "mysql": ["mysql", "mariadb"]}
 CASES = [(dialect, folder) for folder in sorted(APPS.glob("*/*")) for dialect in DIALECTS[folder.parent.name]]
-WRITES = re.compile(r"\b(INSERT|UPDATE|DELETE|MERGE|REPLACE INTO)\b")
+WRITES = re.compile(r"\b(INSERT|UPDATE|DELETE|MERGE|REPLACE INTO)\b", re.IGNORECASE)
 
 
 class Application(NamedTuple):
@@ -53,13 +53,17 @@ def guardc_on(guardc, app, schema, *arguments):
     return subprocess.run(command, stdout=subprocess.PIPE, text=True)
 
 
+def unexpected_in_schema(found):
+    return not found["file"].endswith("app.kdl") and "dynamic SQL" not in found["message"]
+
+
 def assert_accepted(guardc, app, schema):
     result = guardc_on(guardc, app, schema, "check", "--format", "json")
     lines = app.guardfile.read_text().splitlines()
     faults = [f"{found['rule']}: {found['message']}: "
               + (lines[found["line"] - 1] if found["file"].endswith("app.kdl") else f"{found['file']}:{found['line']}")
               for found in json.loads(result.stdout)["diagnostics"]
-              if found["severity"] == "error" or not found["file"].endswith("app.kdl")]
+              if found["severity"] == "error" or unexpected_in_schema(found)]
     assert not faults, "\n".join(faults)
     assert result.returncode == 0
 

@@ -49,7 +49,18 @@ void Definer::create_enum(const Raw& fields) {
   reader_.add(ddl::CreateType{names(fields["typeName"]), ddl::TypeForm::Enum});
 }
 
-void Definer::create_range(const Raw& fields) { reader_.add(ddl::CreateType{names(fields["typeName"])}); }
+// The server gives it a constructor of the same name.
+void Definer::create_range(const Raw& fields) {
+  const Path range = names(fields["typeName"]);
+  const ddl::Parameter bound{.type = parameter_type(option(fields["params"], "subtype")["arg"]["TypeName"])};
+  const ddl::Parameter brackets{.type = {arena_.list({Name{"text"}})}, .has_default = true};
+  reader_.add(ddl::CreateType{range});
+  reader_.add(ddl::CreateFunction{.name = range,
+                                  .parameters = arena_.list({bound, bound, brackets}),
+                                  .returns = {range},
+                                  .if_exists = ddl::IfExists::Replace,
+                                  .sql_language = true});
+}
 
 void Definer::create_domain(const Raw& fields) {
   reader_.add(

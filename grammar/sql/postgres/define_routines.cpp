@@ -121,26 +121,29 @@ Path Definer::named_function(const Raw& argument) {
 
 void Definer::create_aggregate(const Raw& fields) {
   const Raw& options = fields["definition"];
-  const Expr* null = arena_.make(Expr{});
+  const List<ddl::Parameter> inputs =
+      fields["oldstyle"].flag()
+          ? arena_.list({ddl::Parameter{{}, parameter_type(option(options, "basetype")["arg"]["TypeName"])}})
+          : parameters(fields["args"].at(0)["List"]["items"]);
   std::vector<const Query*> calls;
   for (const Raw& node : options) {
-    if (!ascii_lower(node.as("DefElem")["defname"].text()).ends_with("func")) continue;
-    const Call call{named_function(node.fields()["arg"]), arena_.list({null})};
-    calls.push_back(select_of(arena_.make(Expr{{}, call})));
+    const std::string role = ascii_lower(node.as("DefElem")["defname"].text());
+    if (!role.ends_with("func")) continue;
+    const bool takes_inputs =
+        role == "sfunc" || role == "msfunc" || role == "minvfunc" || option(options, role + "_extra");
+    const size_t arity = takes_inputs ? 1 + inputs.size() : role == "combinefunc" || role == "deserialfunc" ? 2 : 1;
+    const std::vector<const Expr*> nulls(arity, arena_.make(Expr{}));
+    calls.push_back(select_of(arena_.make(Expr{{}, Call{named_function(node.fields()["arg"]), arena_.list(nulls)}})));
   }
-  ddl::CreateFunction aggregate{.name = names(fields["defnames"]),
-                                .parameters = parameters(fields["args"].at(0)["List"]["items"]),
-                                .aggregate = true,
-                                .if_exists = replace_if(fields),
-                                .code = {.statements = arena_.list(calls), .opaque = calls.empty(), .text = written_},
-                                .sql_language = true,
-                                .bound_at_creation = true};
-  if (fields["oldstyle"].flag()) {
-    aggregate.parameters =
-        arena_.list({ddl::Parameter{{}, parameter_type(option(options, "basetype")["arg"]["TypeName"])}});
-  }
-  if (!option(options, "finalfunc")) aggregate.returns = parameter_type(option(options, "stype")["arg"]["TypeName"]);
-  reader_.add(aggregate);
+  const Raw& state = option(options, "stype")["arg"]["TypeName"];
+  reader_.add(ddl::CreateFunction{.name = names(fields["defnames"]),
+                                  .parameters = inputs,
+                                  .returns = option(options, "finalfunc") ? TypeName{} : parameter_type(state),
+                                  .aggregate = true,
+                                  .if_exists = replace_if(fields),
+                                  .code = {.statements = arena_.list(calls), .opaque = calls.empty(), .text = written_},
+                                  .sql_language = true,
+                                  .bound_at_creation = true});
 }
 
 void Definer::create_operator(const Raw& fields) {

@@ -81,4 +81,4 @@ SELECT YEARWEEK(day, 3) AS week, SUM(views) DIV 7 AS daily FROM page_views PARTI
 UNION ALL (SELECT 'post', id, SUBSTRING_INDEX(body, '\n', 1) FROM posts ORDER BY id DESC LIMIT 5) ORDER BY kind;
 
 -- name: HandleTaken :one
-SELECT EXISTS (SELECT * FROM members WHERE handle = ?) AS taken FROM DUAL;
+SELECT EXISTS (SELECT 1 FROM members WHERE handle = ?) AS taken FROM DUAL;

@@ -99,4 +99,4 @@ SELECT g.*, isempty(good), s.domain FROM goals AS g JOIN sites AS s ON s.id = g.
 SELECT d, enum_first(d) = d AS is_first, int4(n), float8(n) / 2, text(n) FROM unnest(enum_range('phone'::device, NULL)) WITH ORDINALITY t (d, n);
 
 -- name: RecentOfBigSite :many
-SELECT time, type FROM events_big_2024 ORDER BY time DESC LIMIT 10;
+SELECT time, type FROM events_big_old ORDER BY time DESC LIMIT 10;

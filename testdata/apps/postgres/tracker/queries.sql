@@ -113,7 +113,7 @@ WHEN NOT MATCHED THEN INSERT VALUES ($1, s."userId", s.role);
 
 -- name: Dashboard :one
 SELECT (SELECT count(*) FROM "Issue"), (SELECT max("createdAt") AS newest FROM "Comment"), ARRAY(SELECT "key" FROM "Project"),
-       CASE WHEN $1::int > 0 THEN 'some' END, 1 + 1, DATE '2024-01-31', ROW(1, 2), current_schema;
+       CASE WHEN $1::int > 0 THEN 'some' END, 1 + 1, DATE '2024-01-31', ROW(1, 2), localtime(0);
 
 -- name: Statuses :many
 VALUES ('OPEN'::"Status", 1), ('STARTED', 2), ('DONE', 3) ORDER BY column2;
