@@ -1,1 +1,28 @@
-guardfile_dep = declare_dependency(dependencies: [kdl_dep, model_dep])
+guardfile_lib = static_library(
+  'guardfile',
+  files(
+    'content.cpp',
+    'controls.cpp',
+    'family.cpp',
+    'fields.cpp',
+    'grants.cpp',
+    'graphql.cpp',
+    'http.cpp',
+    'inherit.cpp',
+    'jmespath.cpp',
+    'nodes.cpp',
+    'params.cpp',
+    'reader.cpp',
+    'reporter.cpp',
+    'scalars.cpp',
+    'secrets.cpp',
+    'shape.cpp',
+    'table.cpp',
+    'tool_controls.cpp',
+    'value_sources.cpp',
+    'waivers.cpp',
+    'wrap.cpp',
+  ),
+  dependencies: [kdl_dep, model_dep, simdjson_dep],
+)
+guardfile_dep = declare_dependency(link_with: guardfile_lib, dependencies: [kdl_dep, model_dep, simdjson_dep])

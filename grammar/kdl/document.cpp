@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "grammar/kdl/strings.h"
+#include "grammar/kdl/quoting.h"
 #include "src/base/input_limits.h"
 #include "src/base/text.h"
 

@@ -304,7 +304,8 @@ bool check_characters(const Source& source, Diagnostics& errors) {
   while (at < text.size() && errors.size() < most_errors) {
     const auto [code_point, size] = character_at(&text[at]);
     if (is_forbidden(code_point)) {
-      report(at, size, fmt::format("the invisible character U+{:04X} is not allowed", static_cast<uint32_t>(code_point)),
+      report(at, size,
+             fmt::format("the invisible character U+{:04X} is not allowed", static_cast<uint32_t>(code_point)),
              "remove it; inside a quoted string it can be written as `\\u{...}`");
     }
     at += size;

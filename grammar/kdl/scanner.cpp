@@ -4,7 +4,7 @@
 
 #include "grammar/kdl/numbers.h"
 #include "grammar/kdl/parser.h"
-#include "grammar/kdl/strings.h"
+#include "grammar/kdl/quoting.h"
 #include "src/base/text.h"
 
 namespace guard::kdl {

@@ -1,7 +1,7 @@
 #include "src/drivers/dsn_text.h"
 
+#include "src/base/scalar_text.h"
 #include "src/base/text.h"
-#include "src/drivers/scalar_text.h"
 
 namespace guard {
 

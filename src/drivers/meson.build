@@ -8,7 +8,6 @@ drivers_lib = static_library(
     'mysql/dsn.cpp',
     'mysql/grants.cpp',
     'postgres/dsn.cpp',
-    'scalar_text.cpp',
     'sqlite/connection.cpp',
     'sqlite/dsn.cpp',
     'sqlite/errors.cpp',

@@ -6,9 +6,9 @@
 #include <sodium.h>
 
 #include "src/base/input_limits.h"
+#include "src/base/scalar_text.h"
 #include "src/base/text.h"
 #include "src/drivers/dsn_text.h"
-#include "src/drivers/scalar_text.h"
 
 namespace guard {
 namespace {

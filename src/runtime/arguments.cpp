@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "src/base/scalar_text.h"
 #include "src/base/text.h"
-#include "src/drivers/scalar_text.h"
 #include "src/runtime/json_text.h"
 #include "src/runtime/param_checks.h"
 #include "src/runtime/value_chain.h"

@@ -6,8 +6,8 @@
 #include <algorithm>
 
 #include "src/base/input_limits.h"
+#include "src/base/scalar_text.h"
 #include "src/base/text.h"
-#include "src/drivers/scalar_text.h"
 #include "src/runtime/json_text.h"
 #include "src/runtime/service.h"
 #include "src/runtime/tool_list.h"

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "src/base/overloaded.h"
-#include "src/drivers/scalar_text.h"
+#include "src/base/scalar_text.h"
 #include "src/runtime/json_text.h"
 
 namespace guard {

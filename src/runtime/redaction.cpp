@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "src/base/scalar_text.h"
 #include "src/base/text.h"
-#include "src/drivers/scalar_text.h"
 
 namespace guard {
 namespace {

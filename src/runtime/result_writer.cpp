@@ -7,8 +7,8 @@
 #include <nlohmann/json.hpp>
 #include <unordered_set>
 
+#include "src/base/scalar_text.h"
 #include "src/base/text.h"
-#include "src/drivers/scalar_text.h"
 #include "src/manifest/result_keys.h"
 #include "src/runtime/json_text.h"
 

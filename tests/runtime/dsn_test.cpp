@@ -2,9 +2,9 @@
 
 #include <gtest/gtest.h>
 
+#include "src/base/scalar_text.h"
 #include "src/drivers/mysql/grants.h"
 #include "src/drivers/postgres/dsn.h"
-#include "src/drivers/scalar_text.h"
 #include "src/drivers/sqlite/dsn.h"
 
 namespace guard {

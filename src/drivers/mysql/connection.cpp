@@ -4,10 +4,10 @@
 #include <unordered_map>
 
 #include "src/base/overloaded.h"
+#include "src/base/scalar_text.h"
 #include "src/drivers/mysql/grants.h"
 #include "src/drivers/mysql/row_reader.h"
 #include "src/drivers/mysql/session.h"
-#include "src/drivers/scalar_text.h"
 #include "src/manifest/sql_names.h"
 
 namespace guard::mysql_driver {

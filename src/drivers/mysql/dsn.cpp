@@ -4,8 +4,8 @@
 #include <cctype>
 #include <cmath>
 
+#include "src/base/scalar_text.h"
 #include "src/base/text.h"
-#include "src/drivers/scalar_text.h"
 
 namespace guard::mysql_driver {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "src/drivers/scalar_text.h"
+#include "src/base/scalar_text.h"
 
 namespace guard::mysql_driver {
 namespace {

@@ -3,12 +3,12 @@
 #include <unordered_map>
 
 #include "src/base/overloaded.h"
+#include "src/base/scalar_text.h"
 #include "src/drivers/postgres/credential.h"
 #include "src/drivers/postgres/errors.h"
 #include "src/drivers/postgres/prepare.h"
 #include "src/drivers/postgres/probes.h"
 #include "src/drivers/postgres/values.h"
-#include "src/drivers/scalar_text.h"
 
 namespace guard::postgres_driver {
 namespace {

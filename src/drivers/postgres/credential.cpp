@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "src/drivers/scalar_text.h"
+#include "src/base/scalar_text.h"
 
 namespace guard::postgres_driver {
 namespace {

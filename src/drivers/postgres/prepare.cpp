@@ -8,9 +8,9 @@
 
 #include <algorithm>
 
+#include "src/base/scalar_text.h"
 #include "src/drivers/postgres/errors.h"
 #include "src/drivers/postgres/values.h"
-#include "src/drivers/scalar_text.h"
 
 namespace guard::postgres_driver {
 namespace {

@@ -6,8 +6,8 @@
 #include <cerrno>
 #include <climits>
 
+#include "src/base/scalar_text.h"
 #include "src/drivers/postgres/errors.h"
-#include "src/drivers/scalar_text.h"
 #include "src/manifest/sql_names.h"
 
 namespace guard::postgres_driver {

@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "src/base/scalar_text.h"
 #include "src/base/text.h"
 #include "src/drivers/dsn_text.h"
-#include "src/drivers/scalar_text.h"
 
 namespace guard::sqlite_driver {
 namespace {

@@ -1,4 +1,4 @@
-#include "src/drivers/scalar_text.h"
+#include "src/base/scalar_text.h"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "grammar/kdl/strings.h"
+#include "grammar/kdl/quoting.h"
 
 #include <fmt/core.h>
 #include <utf8proc.h>
@@ -93,8 +93,8 @@ class Decoder {
       }
       return {PieceKind::Escape, {begin, std::min(at, end)}};
     }
-    while (at < end && (is_in(text_[at], PlainInString) ||
-                        ((quoting_.raw || text_[at] != '\\') && newline_at(&text_[at]) == 0))) {
+    while (at < end &&
+           (is_in(text_[at], PlainInString) || ((quoting_.raw || text_[at] != '\\') && newline_at(&text_[at]) == 0))) {
       at += is_wide(text_[at]) ? character_at(&text_[at]).size : 1;
     }
     return {PieceKind::Literal, {begin, at}};
