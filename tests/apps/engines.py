@@ -41,9 +41,11 @@ class Postgres:
         return [f'type="array" items="{PARAM_TYPES.get(name[1:], "string")}"' if name.startswith("_")
                 else f'type="{PARAM_TYPES.get(name, "string")}"' for name, in self.cursor.fetchall()]
 
-    def column_names(self, sql):
-        described = run(self.server.program("psql"), "-XAt", self.server.dsn(DATABASE), stdin=f"{sql} \\gdesc")
-        return [line.rpartition("|")[0] for line in described.splitlines() if "|" in line]
+    def result_columns(self, queries):
+        """For each query, the name and the type of each column."""
+        script = "".join(f"{sql} \\gdesc\n\\echo ====\n" for sql in queries)
+        described = run(self.server.program("psql"), "-XAt", self.server.dsn(DATABASE), stdin=script).split("====\n")
+        return [[line.split("|") for line in lines.splitlines() if "|" in line] for lines in described[:-1]]
 
     def close(self):
         self.cursor.connection.close()

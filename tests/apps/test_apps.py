@@ -14,13 +14,17 @@ APPS = ROOT / "testdata/apps"
 DIALECTS = {"postgres": ["postgres"], "sqlite": ["sqlite"], "mysql": ["mysql", "mariadb"]}
 CASES = [(dialect, folder) for folder in sorted(APPS.glob("*/*")) for dialect in DIALECTS[folder.parent.name]]
 WRITES = re.compile(r"\b(INSERT|UPDATE|DELETE|MERGE|REPLACE INTO)\b", re.IGNORECASE)
+RESULT_TYPES = {"boolean": "boolean", "smallint": "integer", "integer": "integer", "bigint": "integer",
+                "numeric": "decimal", "real": "float", "double precision": "float", "text": "text",
+                "character varying": "text", "uuid": "uuid", "date": "date", "interval": "interval", "json": "json",
+                "jsonb": "json", "bytea": "bytes", "timestamp without time zone": "timestamp",
+                "timestamp with time zone": "timestamptz"}
 
 
 class Application(NamedTuple):
     dialect: str
     folder: object
     engine: object
-    queries: dict
     guardfile: object
 
 
@@ -44,7 +48,7 @@ def app(request, server_for, tmp_path_factory):
     grants = "".join(grant(name, outcome, sql, engine.prepare(sql)) for name, outcome, sql in found)
     guardfile = scratch / "app.kdl"
     guardfile.write_text(f'wrap ward mcp app {{\ndatabase {dialect} {{ value env "DATABASE_URL" }}\n{grants}}}\n')
-    yield Application(dialect, folder, engine, {name.lower(): sql for name, _, sql in found}, guardfile)
+    yield Application(dialect, folder, engine, guardfile)
     engine.close()
 
 
@@ -68,8 +72,24 @@ def assert_accepted(guardc, app, schema):
     assert result.returncode == 0
 
 
+def assert_results_match_postgres(guardc, app):
+    inspected = guardc_on(guardc, app, app.folder / "migrations", "inspect", "--json")
+    tools = [tool for tool in json.loads(inspected.stdout)["tools"] if tool["result_complete"]]
+    assert len(tools) > 20
+    faults = []
+    for tool, columns in zip(tools, app.engine.result_columns(tool["statement"] for tool in tools), strict=True):
+        for ours, (name, sql_type) in zip(tool["result"], columns, strict=True):
+            kind = RESULT_TYPES.get(re.sub(r"\(.*?\)|\[\]", "", sql_type), ours["type"])
+            wrong_type = ours["type"] != "any" and (ours["type"], ours["array"]) != (kind, sql_type.endswith("[]"))
+            if wrong_type or not re.fullmatch(re.escape(name) + r"(_\d+)?", ours["name"]):
+                faults.append(f"{tool['name']}: {name} {sql_type} is not {ours}")
+    assert not faults, "\n".join(faults)
+
+
 def test_accepted_with_the_migrations(guardc, app):
     assert_accepted(guardc, app, app.folder / "migrations")
+    if app.dialect == "postgres":
+        assert_results_match_postgres(guardc, app)
 
 
 def test_accepted_with_the_engines_dump(guardc, app, tmp_path):

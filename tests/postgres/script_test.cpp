@@ -141,6 +141,8 @@ TEST(PostgresScript, KeepsEveryExpressionOfARoutine) {
             "ROW_COUNT; END",
             "a;b; sets c sets d"},
            {"BEGIN RETURN NEXT; RETURN NEXT a; RETURN QUERY SELECT b; RETURN to_jsonb(NEW); END", "a;b;to_jsonb(new);"},
+           {"BEGIN RETURN CASE WHEN a THEN OLD ELSE NEW END; NOTIFY b; END", "case(when(a ') ');pg_notify(null null);"},
+           {"BEGIN RETURN CASE WHEN a THEN OLD END::text; END", "cast(case(when(a old)) text);"},
            {"BEGIN EXECUTE 'SELECT 1'; END", "opaque"},
            {"BEGIN FOR r IN EXECUTE q LOOP END LOOP; END", "opaque"},
            {"BEGIN OPEN k FOR EXECUTE q; END", "opaque"},

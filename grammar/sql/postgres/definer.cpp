@@ -142,8 +142,8 @@ void Definer::set_config(const Raw& arguments) {
 std::optional<List<std::string_view>> Definer::search_path(const Raw& setting) {
   const std::string_view kind = setting["kind"].text();
   if (kind == "VAR_RESET_ALL") return List<std::string_view>();
-  if (!equal_ignoring_ascii_case(setting["name"].text(), "search_path") || kind == "VAR_SET_CURRENT")
-    return std::nullopt;
+  if (!equal_ignoring_ascii_case(setting["name"].text(), "search_path")) return std::nullopt;
+  if (kind == "VAR_SET_CURRENT") refuse(FaultKind::Unsupported, {}, "the search path is not a constant");
   std::vector<std::string_view> schemas;
   for (const Raw& schema : setting["args"]) schemas.push_back(arena_.text(constant_string(schema)["sval"].text()));
   return arena_.list(schemas);

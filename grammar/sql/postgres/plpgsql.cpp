@@ -17,13 +17,21 @@ constexpr std::string_view implicit_variables[] = {
     "found", "sqlerrm",  "sqlstate",   "tg_argv",       "tg_level",        "tg_name", "tg_nargs",
     "tg_op", "tg_relid", "tg_relname", "tg_table_name", "tg_table_schema", "tg_when"};
 
-// Handing a trigger's row back reads none of it.
-bool is_trigger_row(std::string_view expression) {
+// Handing a trigger's row back reads none of it. This gives what is left of RETURN's expression without that.
+std::string without_returned_row(std::string_view expression) {
+  std::string rest(expression);
+  bool only_rows = true;
+  bool one_case = Lexer(expression).accept("case");
   Lexer lexer(expression);
-  while (const Lexeme token = lexer.next()) {
-    if (!token.is_any({"new", "old", "null", "coalesce", "(", ",", ")"})) return false;
+  for (Lexeme previous, token = lexer.next(); token; previous = std::exchange(token, lexer.next())) {
+    only_rows = only_rows && token.is_any({"new", "old", "null", "coalesce", "(", ",", ")"});
+    if ((token.is("case") && previous) || previous.is("end")) one_case = false;
+    if (token.is_any({"new", "old"}) && previous.is_any({"then", "else"}) &&
+        lexer.peek().is_any({"when", "else", "end"})) {
+      rest.replace(token.span.begin, token.text.size(), "'' ");
+    }
   }
-  return true;
+  return only_rows ? "" : one_case ? rest : std::string(expression);
 }
 
 class Reader {
@@ -273,7 +281,7 @@ class Reader {
     if (lexer_.accept("query")) return query(";");
     const bool goes_on = lexer_.accept("next");
     const std::string_view value = lexer_.take_until({";"});
-    if (!is_trigger_row(value)) add(StepKind::Expressions, value);
+    add(StepKind::Expressions, arena_.text(without_returned_row(value)));
     for (Lexer words(value); const Lexeme word = words.next();) {
       if (word.is_name()) returned_.insert(arena_.text(word.name()));
     }

@@ -85,6 +85,8 @@ void ScriptReader::read_statements(std::string_view text) {
 }
 
 void ScriptReader::read_statement(std::string_view text) {
+  // Inside a routine it is judged as the function that does the same.
+  if (routine_ && Lexer(text).accept("notify")) text = "SELECT pg_notify(NULL, NULL)";
   const bool ignorable = is_ignorable(text);
   if (ignorable && !routine_) return;
   const size_t kept = changes_.size();
