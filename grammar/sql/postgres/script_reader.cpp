@@ -168,7 +168,7 @@ ddl::Code ScriptReader::read_routine(std::string_view language, std::string_view
   // Their body is only the name of a symbol.
   if (language == "c" || language == "internal") return {.opaque = true, .text = body};
   ScriptReader inner = nested();
-  const Routine& routine = inner.routine_.emplace();
+  const Routine& routine = inner.routine_.emplace(Routine{});
   const Procedure procedure = inner.read_body(language, body);
   return {.statements = arena_.list(routine.statements),
           .variables = arena_.list(procedure.variables),
