@@ -39,6 +39,14 @@ subdir('src/report')
 subdir('src/audit')
 subdir('src/lsp')
 subdir('src/guardc')
+guardc = executable(
+  'guardc',
+  link_whole: guardc_lib,
+  dependencies: guardc_deps,
+  # Loading shared libraries would take longer than checking a small file.
+  link_args: get_option('prefer_static') ? ['-static'] : [],
+  install: true,
+)
 
 # The runtime: manifest -> driver. It sees nothing of the compiler.
 subdir('src/runtime')

@@ -31,7 +31,7 @@ constexpr auto rules = std::to_array<Rule>({
         .severity = Severity::Warning,
         .summary = "A waiver covers no warning",
         .why = "A waiver that has outlived its warning would hide the next one, for a reason that nobody gave.",
-        .example = R"(// guardc: allow kdl-v1 -- not converted yet)",
+        .example = R"(// guardc-allow not-portable: not converted yet)",
         .fix = "Remove the waiver. If its warning arises only with a schema or a policy, check the file with the same "
                "`--schema` and `--policy` everywhere.",
     },
