@@ -1,5 +1,6 @@
 """`guardrun call`, and what the program does before it reaches a database."""
 
+import hashlib
 import json
 import shutil
 import subprocess
@@ -97,8 +98,9 @@ def test_only_the_expected_manifest_runs(app):
 @on_sqlite
 def test_a_spoilt_manifest_is_refused(app):
     whole = app.manifest.read_bytes()
+    newer = whole[:-32].replace(b"GM01", b"GM99")
     for content, word in [(whole.replace(b"customer = ", b"customer > "), "damaged"), (whole[:-50], "truncated"),
-                          (whole.replace(b"GM01", b"GM99"), "newer")]:
+                          (newer + hashlib.blake2b(newer, digest_size=32).digest(), "newer")]:
         app.manifest.write_bytes(content)
         done = app.run("call", "list_orders")
         assert (done.returncode, done.stdout) == (2, "") and word in done.stderr

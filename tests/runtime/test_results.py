@@ -98,7 +98,8 @@ def test_max_bytes_drops_whole_rows(shop):
 
 
 def test_the_rest_of_an_endless_result_is_not_read(shop):
-    trillions = "SELECT t0.customer FROM " + ", ".join(f"orders t{i}" for i in range(22))
+    # Without a LIMIT, MySQL would build the whole join on disk first.
+    trillions = f"SELECT t0.customer FROM {', '.join(f'orders t{i}' for i in range(22))} LIMIT {10**13}"
     app = shop.compile(grant("list_endless", trillions, extra='max-rows "5"'),
                        grant("list_few", "SELECT id FROM orders", extra='max-rows "4"'))
     with app.serve() as client:

@@ -106,6 +106,8 @@ class MysqlConnection final : public Connection {
   void start_clock() { session_->watch(Clock::now() + std::chrono::milliseconds(timeout_ms_)); }
 
   Fallible<MYSQL_STMT*> statement_of(const manifest::Tool& tool) {
+    // The library keeps the column names of the first prepare, which would hide a change behind a `*`.
+    if (tool.result_from_star()) statements_.erase(&tool);
     if (const auto known = statements_.find(&tool); known != statements_.end()) return known->second.get();
     Statement statement(mysql_stmt_init(session_->handle()));
     if (!statement) throw std::bad_alloc();
