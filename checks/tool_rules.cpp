@@ -27,6 +27,22 @@ constexpr auto rules = std::to_array<Rule>({
                "node or pass `--schema`.",
     },
     {
+        .name = "non-sql-grant",
+        .summary = "`compile` was given a grant that is not SQL, or no SQL grant",
+        .why = "guardrun serves only SQL tools. A manifest that silently lacked the others would not be what the file "
+               "declares. `check` does not report this.",
+        .example = R"(can get status { path "/status" })",
+        .fix = "Pass `--only-sql` to compile the SQL tools alone, or move the others to a file of their own.",
+    },
+    {
+        .name = "unenforced-guard",
+        .summary = "`compile` was given a guard that guardrun does not enforce",
+        .why = "The tool would run without a guard that the file promises. `check` does not report this, since another "
+               "runtime may serve the file.",
+        .example = R"(confirm "cancel_order")",
+        .fix = "Remove the guard if the tool is safe without it, or serve the file with a runtime that enforces it.",
+    },
+    {
         .name = "unused-waiver",
         .severity = Severity::Warning,
         .summary = "A waiver covers no warning",

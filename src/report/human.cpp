@@ -40,7 +40,7 @@ class HumanWriter {
       if (!related.location) footnote("note", related.message);
     }
     footnote("help", finding.help);
-    if (finding.fix && finding.fix->safe) footnote("fix", finding.fix->title);
+    if (finding.fix && finding.fix->safe) footnote("note", "`guardc check --fix` can fix this");
     out_ << "\n";
   }
 
