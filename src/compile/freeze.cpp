@@ -21,6 +21,12 @@ using namespace std::chrono_literals;
 constexpr uint64_t default_max_bytes = uint64_t{1} << 20;
 constexpr std::chrono::milliseconds default_statement_timeout = 30s;
 
+// Whether the tool runs in a transaction that can write.
+bool may_write(const SqlGrant& grant, const Reach& reach) {
+  // A MERGE whose every action is DO NOTHING writes no table, but still needs such a transaction.
+  return reach.writes() || !own_writes(reach).empty() || (!grant.reading_verb && reach.calls_unanalysed());
+}
+
 // As MCP means it: the tool may do more than add.
 bool is_destructive(const SqlGrant& grant, const Reach& reach) {
   return grant.marked_destructive || (!grant.reading_verb && reach.calls_unanalysed()) ||
@@ -141,10 +147,6 @@ ListOf<manifest::Privilege> add_privileges(Builder& builder, const LeastPrivileg
 }
 
 }  // namespace
-
-bool may_write(const SqlGrant& grant, const Reach& reach) {
-  return reach.writes() || (!grant.reading_verb && reach.calls_unanalysed());
-}
 
 std::string freeze(const Analysis& analysis) {
   const Guardfile& guardfile = analysis.guardfile;

@@ -13,9 +13,6 @@ enum class OtherGrants : uint8_t { Refuse, LeaveOut };
 // Errors for all that the guardfile declares and guardrun would not do.
 Diagnostics dropped_guards(const Analysis& analysis, OtherGrants other_grants);
 
-// Whether the tool runs in a transaction that can write.
-bool may_write(const SqlGrant& grant, const Reach& reach);
-
 // The bytes depend on nothing but the analysis, and hold no path of its inputs. Call it on a deep stack.
 std::string freeze(const Analysis& analysis);
 

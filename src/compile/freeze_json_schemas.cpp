@@ -122,7 +122,7 @@ std::string input_schema(const SqlGrant& grant, bool takes_idempotency_key) {
     if (param.required) required.push_back(param.name);
   }
   if (takes_idempotency_key) {
-    properties[std::string(idempotency_key)] = {
+    properties["idempotency_key"] = {
         {"type", "string"},
         {"description", "Makes a retry safe: a call that repeats a key gets the first result, and writes nothing."}};
   }

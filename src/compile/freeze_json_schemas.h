@@ -3,14 +3,11 @@
 // A tool's JSON Schemas, as text. They keep to the keywords that draft-07 and 2020-12 share, so they name no draft.
 
 #include <string>
-#include <string_view>
 
 #include "src/model/guardfile.h"
 #include "src/model/reach.h"
 
 namespace guard::compile {
-
-inline constexpr std::string_view idempotency_key = "idempotency_key";
 
 std::string input_schema(const SqlGrant& grant, bool takes_idempotency_key);
 

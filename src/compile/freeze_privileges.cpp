@@ -141,8 +141,9 @@ class Planner {
     });
     if (insert == reach.effects.end() || table.op == TableOp::Read || table.op == TableOp::Lock) return;
     const auto grant = [&](Action action) { grant_column(on_table(table, action), use.column); };
-    if (insert->upsert && use.op == ColumnOp::Insert) grant(Action::Update);
-    if (insert->upsert && use.op == ColumnOp::Update) grant(Action::Select);
+    if (insert->upsert && table.view) grant(Action::Insert);
+    if (insert->upsert && (table.view || use.op == ColumnOp::Insert)) grant(Action::Update);
+    if (insert->upsert && !table.view && use.op == ColumnOp::Update) grant(Action::Select);
     if (reach.returns_rows) {
       grant(Action::Select);
       grant(Action::Insert);
