@@ -1,0 +1,3 @@
+from tests.audit.conftest import folder
+
+__all__ = ["folder"]
