@@ -6,6 +6,7 @@ checks_lib = static_library(
     'denied_table.cpp',
     'duplicate_column.cpp',
     'findings.cpp',
+    'language_checks.cpp',
     'language_rules.cpp',
     'multiple_statements.cpp',
     'param_type.cpp',

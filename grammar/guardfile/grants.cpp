@@ -60,7 +60,8 @@ void read_sql(Node block, SqlGrant& sql, const UniqueNames& clients, Reporter& r
       sql.max_writes = stated_count(node.argument(0));
     } else if (name == "statement" && !sql.statement.location && !node.damaged()) {
       const Value text = node.argument(0);
-      if (text_of(text).empty() || node.argument(1)) continue;
+      // An empty one is left to the SQL grammar to refuse.
+      if (!text.is_string() || node.argument(1)) continue;
       sql.statement = node.document().embedded(text);
       check_for_rewriting(text, report);
     }

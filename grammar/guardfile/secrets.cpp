@@ -39,13 +39,18 @@ bool has_password_setting(std::string_view text) {
 }
 
 // The quoted string or the run of other text at `at`.
-Span value_at(std::string_view text, uint32_t at) {
+Span value_at(std::string_view text, uint32_t at, size_t& open_strings) {
   const size_t quote = text.find_first_not_of('#', text[at] == 'r' ? at + 1 : at);
-  if (quote != npos && text[quote] == '"') {
-    const kdl::Quoting quoting = kdl::read_quoting(text, at, text[at] == 'r' ? kdl::Version::One : kdl::Version::Two);
-    return quoting.body;
+  if (quote == npos || text[quote] != '"') {
+    return {at, static_cast<uint32_t>(std::min(text.find_first_of(blanks, at), text.size()))};
   }
-  return {at, static_cast<uint32_t>(std::min(text.find_first_of(blanks, at), text.size()))};
+  // Looking for the end of an open string is slow, so past a few of them all the rest is masked.
+  constexpr size_t most_open_strings = 100;
+  const kdl::Quoting quoting = kdl::read_quoting(text, at, text[at] == 'r' ? kdl::Version::One : kdl::Version::Two);
+  if (quoting.ending == kdl::Ending::Open && ++open_strings > most_open_strings) {
+    return {quoting.body.begin, static_cast<uint32_t>(text.size())};
+  }
+  return quoting.body;
 }
 
 }  // namespace
@@ -57,6 +62,7 @@ std::vector<Span> secret_spans(const Source& source) {
   const std::string_view text = source.text();
   std::vector<Span> secrets;
   size_t done = 0;
+  size_t open_strings = 0;
   const auto add = [&](Span span) {
     if (!span.empty()) secrets.push_back(span);
     done = std::max<size_t>(span.end, done);
@@ -68,7 +74,8 @@ std::vector<Span> secret_spans(const Source& source) {
     const size_t value =
         text.find_first_not_of(text.substr(word_end).starts_with(" \\") ? " \\\t\r\n" : " \t", word_end);
     const bool starts_word = at == 0 || std::string_view(" \t\r\n{;\"-").find(text[at - 1]) != npos;
-    if (starts_word && value != npos && value > word_end) add(value_at(text, static_cast<uint32_t>(value)));
+    if (starts_word && value != npos && value > word_end)
+      add(value_at(text, static_cast<uint32_t>(value), open_strings));
   }
 
   // A URL may stand anywhere, after a misspelt `literal` too.

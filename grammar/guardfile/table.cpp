@@ -317,7 +317,7 @@ const NodeSpec sql_nodes[] = {
       extension(min_items),
       extension(max_items)},
      Place::Param},
-    {"statement", One, "One query or write, with placeholders for the params.", {one("SQL")}},
+    {"statement", One, "One query or write, with placeholders for the params.", {one("SQL", AnyText)}},
     {"max-rows", Optional, "The most rows in the result. The default is 200.", {limit(10000, QuotedLimit)}},
     {"max-writes",
      Optional,

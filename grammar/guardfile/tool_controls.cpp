@@ -54,6 +54,9 @@ class ControlReader {
       for (const Node tool : node.children("tool")) check_app_tool(tool);
     } else if (name == "rate-limit") {
       if (node.child("store") && serves_sql_) unenforced(node.child("store"));
+    } else if (name == "forward-header") {
+      // A call without a required header is refused.
+      if (node.property("required").is_true() && serves_sql_) unenforced(node);
     } else if (is_one_of(name, {"confirm", "cache", "reject-empty", "reject-empty-argument", "pin", "extract",
                                 "ignore-undeclared-arguments"})) {
       read_control(node);
