@@ -19,6 +19,7 @@ WRITE = re.compile(r"(?i)\b(insert|update|delete|merge)\b|\breplace\s+(into\b|\w
 class Outcome:
     failure: str = ""  # "denied", "unknown name", "syntax" or "other"
     message: str = ""
+    unsure: bool = False  # it ran, though a role might have been denied
     names: list = dataclasses.field(default_factory=list)
     kinds: list = dataclasses.field(default_factory=list)  # for each column, the set of guardc's kinds seen in it
     rows: list = dataclasses.field(default_factory=list)
@@ -59,11 +60,12 @@ class Engine:
         connection = self.connection(privileged)
         cursor = connection.cursor()
         writes = WRITE.search(sql)
+        self.unsure = False
         try:
             if writes:
                 cursor.execute("BEGIN")
             self.execute(cursor, sql, privileged)
-            outcome = Outcome()
+            outcome = Outcome(unsure=self.unsure)
             if cursor.description:
                 outcome.rows = list(cursor.fetchall())
                 outcome.names = [column[0] for column in cursor.description]
@@ -146,6 +148,8 @@ class Sqlite(Engine):
 
     dialect, error = "sqlite", sqlite3.Error
     ACTIONS = {sqlite3.SQLITE_INSERT: "INSERT", sqlite3.SQLITE_UPDATE: "UPDATE", sqlite3.SQLITE_DELETE: "DELETE"}
+    # The authorizer is told of every column of a join in parentheses or in UPDATE ... FROM, used or not.
+    NESTED_JOIN = re.compile(r"UPDATE.*FROM.*(JOIN|,)|(JOIN|FROM|,) *\( *(?!SELECT|WITH).*JOIN")
 
     def create(self, statements):
         connection = sqlite3.connect(":memory:", isolation_level=None, cached_statements=0)
@@ -161,6 +165,7 @@ class Sqlite(Engine):
 
     def execute(self, cursor, sql, privileged):
         cursor.connection.set_authorizer(None if privileged else self.authorize)
+        self.overreports = self.NESTED_JOIN.search(sql)
         # Stops a recursion without end, after some millions of steps.
         steps = iter(range(50, -1, -1))
         cursor.connection.set_progress_handler(lambda: next(steps, 0) == 0, 100_000)
@@ -171,19 +176,21 @@ class Sqlite(Engine):
         return super().read_contents(cursor)
 
     def authorize(self, action, table, column, database, inside):
-        if table not in self.tables or not database or inside in self.owned:
+        if table not in self.tables or not database or (inside or "").lower() in self.owned:
             return sqlite3.SQLITE_OK
         writes, open_columns = self.tables[table]
         allowed = bool(open_columns) and (not column or column in open_columns or column == "ROWID")
         if action in self.ACTIONS:
             allowed = allowed and self.ACTIONS[action] in writes
+        elif not allowed and open_columns and self.overreports:
+            allowed = self.unsure = True
         return sqlite3.SQLITE_OK if allowed else sqlite3.SQLITE_DENY
 
     def kinds(self, _type_code, values):
         return {{int: "integer", float: "float", str: "text", bytes: "bytes"}[type(value)] for value in values}
 
     def failure(self, error):
-        for failure, pattern in {"denied": "prohibited|not authorized", "unknown name": "no such (column|table)",
+        for failure, pattern in {"denied": "prohibited|not authorized", "unknown name": "no such (column|table)|no column named",
                                  "syntax": "syntax error|incomplete input|unrecognized token"}.items():
             if re.search(pattern, str(error)):
                 return failure

@@ -54,6 +54,7 @@ class Expressions:
         self.indirect = self.chance(0.35)
         self.sources_left = self.pick([2, 3, 4, 6])
         self.names_made = 0
+        self.unused_ctes = []
         self.refusable = self.needs_schema = False
 
     def chance(self, probability):
@@ -82,7 +83,9 @@ class Expressions:
         if self.chance(self.mischief):
             hidden = kind == "text" and self.hidden_names and self.chance(0.6)
             name = self.pick(self.hidden_names if hidden else self.column_names.get(kind) or ["id"])
-            name = self.pick(self.schema.tables).name if self.chance(0.1) else name
+            if self.chance(0.1):
+                name = self.pick(self.schema.tables).name
+                self.needs_schema |= self.postgres
         return name if name and name not in taken else self.fresh("c")
 
     def relation_alias(self, taken):
@@ -90,6 +93,7 @@ class Expressions:
         if self.chance(self.mischief):
             table, column = self.pick(self.schema.base_tables[:8]).name, self.pick(self.column_names["text"])
             name = self.pick([table, table, "u", "u", column])
+            self.needs_schema |= self.postgres and name == column
         return name if name and name not in taken else self.fresh("t")
 
     def reference(self, scope, source, column):
@@ -129,7 +133,7 @@ class Expressions:
         if kind == "text" and self.postgres and scope.visible() and self.chance(0.05):
             source = self.pick(scope.visible())
             if self.may_cover([source]):
-                return self.fill("whole row", scope, 0, row=source.name, field=self.pick(source.columns).name)
+                return self.whole_row(scope, source)
         if kind == "text" and self.indirect and self.schema.functions and not self.sqlite and self.chance(0.03):
             function = self.pick([each for each in self.schema.functions if self.trespass or not each.hidden])
             return f"{function.name}({self.pick(LITERALS['int'])})"
@@ -138,6 +142,14 @@ class Expressions:
         if self.chance(0.85):
             return self.column(scope, kind)
         return "NULL" if self.chance(0.05) else self.pick(LITERALS[kind])
+
+    def whole_row(self, scope, source):
+        field = self.pick(source.columns).name
+        sql = self.fill("whole row", scope, 0, row=source.name, field=field)
+        # guardc takes a column that is written as a call for a function.
+        self.refusable |= sql.startswith(f"{field}(")
+        self.needs_schema = True
+        return sql
 
     def may_cover(self, sources):
         return self.chance(2 * self.trespass) or not any(c.hidden for source in sources for c in source.columns)

@@ -64,7 +64,8 @@ def generate(dialect, seed, schema=SHOP, mutants=0.25):
     while True:
         writer.begin()
         marked = writer.write(Scope()) if rng.random() < 0.35 else writer.query(Scope())[0]
-        statement = Statement(marked, writer.refusable, writer.needs_schema)
+        # Engines ask no privilege for a CTE that nothing uses, and SQLite does not even look up its names.
+        statement = Statement(marked, writer.refusable or bool(writer.unused_ctes), writer.needs_schema)
         if rng.random() < mutants:
             statement = dataclasses.replace(statement, marked=mutate(statement.sql, schema, rng), mutant=True)
         yield statement

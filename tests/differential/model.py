@@ -41,7 +41,7 @@ class Table:
     view: str = ""  # its definition, from the optional column list on
     scoped: bool = False
     indirect: bool = False  # only a schema tells what using it reaches
-    barred: tuple = ()  # writes that set off a trigger or cascade which the policy does not allow
+    trapped: bool = False  # some write to it sets off a trigger or cascade that the policy does not allow
 
     @property
     def stored(self):
@@ -53,7 +53,7 @@ class Table:
 
     @property
     def writes(self):
-        return {"INSERT", "UPDATE", "DELETE"} - set(self.barred) if self.access == "write" else set()
+        return ["INSERT", "UPDATE", "DELETE"] if self.access == "write" else []
 
     def ddl(self, dialect):
         if self.view:
@@ -164,7 +164,7 @@ class Schema:
         for table in self.tables:
             whole = table.open_columns == table.columns
             names = "" if whole else f" ({', '.join(column.name for column in table.open_columns)})"
-            privileges = [name + ("" if name == "DELETE" else names) for name in ["SELECT", *sorted(table.writes)]]
+            privileges = [name + ("" if name == "DELETE" else names) for name in ["SELECT", *table.writes]]
             if table.open_columns:
                 yield f"{', '.join(privileges)} ON {table.name}"
         yield from (f"EXECUTE ON FUNCTION {function.name}" for function in self.functions if not function.hidden)

@@ -43,8 +43,9 @@ class Queries(Expressions):
         return f"({', '.join(names)})", renamed(columns, names)
 
     def named_source(self, scope, taken):
-        if scope.ctes and self.chance(0.6):
+        if scope.ctes and self.chance(0.9 if self.unused_ctes else 0.4):
             cte = self.pick(scope.ctes)
+            self.unused_ctes = [each for each in self.unused_ctes if each is not cte]
             sql, source = self.spell(cte.name, relation=True), Source(cte.name, cte.columns)
         else:
             table = self.choose_table()
@@ -264,9 +265,12 @@ class Queries(Expressions):
                 names, columns = self.alias_list(columns)
             hint = self.maybe(0.1 * (not self.mysql_family), self.pick(["MATERIALIZED ", "NOT MATERIALIZED "]))
             written = name.upper() if self.chance(0.15 * self.mischief) else self.spell(name, relation=True)
+            # On MySQL, a server setting decides whether the two spellings are one name.
+            self.refusable |= self.mysql and written == name.upper()
             definitions.append(f"{written}{names} AS {hint}({sql})")
             taken.append(name)
             scope.ctes.append(Source(name, columns))
+            self.unused_ctes.append(scope.ctes[-1])
         if self.chance(0.2 * self.mischief):
             definitions.reverse()
         return f"WITH {'RECURSIVE ' * recursive}{', '.join(definitions)} ", scope

@@ -18,9 +18,9 @@ SHOP = Schema(
 
         Table("cards", columns(f"{ID} name:text pin:text:hidden hint:text:hidden shout:text",
                                hint="substr(pin, 1, 2)", shout="upper(name)"), indirect=True),
-        Table("invoices", columns(f"{ID} status:text total:num"), "write", indirect=True, barred=("UPDATE",)),
-        Table("drafts", columns(f"{ID} user_id:int title:text"), "write", indirect=True, barred=("INSERT",)),
-        Table("carts", columns(f"{ID} name:text"), "write", indirect=True, barred=("DELETE",)),
+        Table("invoices", columns(f"{ID} status:text total:num"), "write", indirect=True, trapped=True),
+        Table("drafts", columns(f"{ID} user_id:int title:text"), "write", indirect=True, trapped=True),
+        Table("carts", columns(f"{ID} name:text"), "write", indirect=True, trapped=True),
         Table("cart_lines", columns(f"{ID} cart_id:int"), indirect=True,
               constraint="FOREIGN KEY (cart_id) REFERENCES carts (id) ON DELETE CASCADE"),
         Table("lists", columns(f"{ID} name:text"), "write", indirect=True),

@@ -18,7 +18,7 @@ class Writes(Queries):
 
     def replaces(self, table):
         """The engines ask no privilege on what a REPLACE erases."""
-        self.refusable |= table.open_columns != table.columns or bool(table.barred)
+        self.refusable |= table.open_columns != table.columns
 
     def chosen_columns(self, table, always):
         stored = [column for column in table.stored if not column.hidden or self.chance(2 * self.trespass)]
@@ -46,8 +46,9 @@ class Writes(Queries):
                 return f"({names}) = ({self.query(scope, kinds, single_row=True)[0]})"
             row = ", ".join(self.stored_value(scope, column) for column in columns)
             return f"({names}) = {'ROW' * self.postgres}({row})"
-        return ", ".join(f"{self.reference(scope, target, column) if qualified else self.spell(column.name)} = "
-                         f"{self.stored_value(scope, column)}" for column in columns)
+        names = [self.reference(scope, target, column) if qualified else self.spell(column.name) for column in columns]
+        self.needs_schema |= len(scope.sources) > 1 and qualified and not all("." in name for name in names)
+        return ", ".join(f"{name} = {self.stored_value(scope, column)}" for name, column in zip(names, columns))
 
     def returning(self, scope, target, always=False):
         if self.mysql or not (always or self.chance(0.3)):
@@ -101,7 +102,7 @@ class Writes(Queries):
             rows = f"{names} {source}"
         elif self.mysql_family and self.chance(0.15):
             rows = " SET " + ", ".join(f"{column.name} = {self.stored_value(outer, column)}" for column in columns)
-        elif self.chance(0.03):
+        elif self.chance(0.03) and target.table.open_columns == target.columns:
             rows = " () VALUES ()" if self.mysql_family else " DEFAULT VALUES"
         else:
             scope = outer.inner([target] if self.mysql_family and self.chance(0.2) else [])

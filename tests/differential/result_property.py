@@ -1,0 +1,35 @@
+"""Holds the inferred names, types and nullability of results against what the engine returns."""
+
+from tests.differential.policy_property import MODES, run_in
+from tests.differential.schemas import SHOP
+
+
+def disagreements(column, name, kinds, values):
+    if column["name"] and column["name"] != name:
+        yield "wrong names", f"{column['name']} is {name}"
+    if column["type"] != "any" and not column["array"] and kinds - {column["type"]}:
+        yield "wrong types", f"{name} is not {column['type']} but {kinds}"
+    if not column["nullable"] and None in values:
+        yield "wrong nullability", f"{name} is NULL"
+
+
+def hold_to_engine(engine, compiler, statements, tally):
+    sqls = [statement.sql for statement in statements]
+    outcomes = {}
+    for mode, with_schema in MODES.items():
+        accepted = [sql for sql, refusal in zip(sqls, compiler.check(sqls, with_schema=with_schema)) if not refusal]
+        outcomes |= run_in(engine, SHOP, "first", [sql for sql in accepted if sql not in outcomes])
+        accepted = [sql for sql in accepted if outcomes[sql].names]
+        for sql, tool in zip(accepted, compiler.results(accepted, with_schema=with_schema)):
+            outcome, columns = outcomes[sql], tool["result"]
+            if not tool["result_complete"]:
+                continue
+            if len(columns) != len(outcome.names):
+                tally.fault("wrong names", sql, f"{len(columns)} columns {mode} are {outcome.names}")
+                continue
+            for at, column in enumerate(columns):
+                tally.counts[f"columns {mode}"] += 1
+                tally.counts[f"typed {mode}"] += column["type"] != "any"
+                values = [row[at] for row in outcome.rows]
+                for kind, detail in disagreements(column, outcome.names[at], outcome.kinds[at], values):
+                    tally.fault(kind, sql, f"{detail} {mode}")
