@@ -133,6 +133,10 @@ class Mysql(Engine):
             self.connections = {}
             self.server.stop()
             self.server.start()
+        # With privileges on single columns, it also denies a name that it tries in a table on its way to an outer one.
+        named = re.search(r"for column '(\w+)' in table '(\w+)'", error.args[-1])
+        if named and named[1].lower() not in self.schema.hidden_names and "SELECT command" in error.args[-1]:
+            return "other"
         return {1044: "denied", 1142: "denied", 1143: "denied", 1370: "denied", 1054: "unknown name",
                 1051: "unknown name", 1109: "unknown name", 1146: "unknown name", 1064: "syntax"}.get(
             error.args[0], "other")

@@ -107,7 +107,7 @@ class Expressions:
             qualifier = self.maybe(0.3, self.pick(scope.visible()).name + ".")
             return qualifier + self.pick(self.hidden_names or self.column_names["text"])
         aliases = [alias for alias in scope.visible_aliases() if alias.kind == kind]
-        if aliases and self.chance(0.08 if self.postgres else 0.25):
+        if aliases and self.chance(0.08 if self.postgres else 0.25 if scope.sources else 0.9):
             return self.spell(self.pick(aliases).name)
         return self.column_among(scope, scope.sources if scope.sources and self.chance(0.75) else scope.visible(), kind)
 
@@ -157,7 +157,14 @@ class Expressions:
     def subquery_test(self, scope):
         negation = self.maybe(0.3, "NOT ")
         if self.chance(0.4):
-            return f"{negation}EXISTS ({self.query(scope, None if self.chance(0.3) else ['int'])[0]})"
+            sql, columns = self.query(scope, None if self.chance(0.3) else ["int"])
+            # The policy holds for a `*` that an engine drops unread.
+            self.refusable |= any(column.hidden for column in columns)
+            return f"{negation}EXISTS ({sql})"
+        if self.sqlite and self.chance(0.05):
+            table = self.choose_table(lambda each: each.open_columns == each.columns)
+            row = ", ".join(self.column(scope, column.kind) for column in table.columns)
+            return f"({row}) {negation}IN {self.table_name(table)}"
         kinds = [self.pick(["int", "text"]) for _ in range(self.pick([1, 1, 1, 2]))]
         left = ", ".join(self.expression(scope, kind, -1) for kind in kinds)
         test = f"{negation}IN"

@@ -221,6 +221,14 @@ TEMPLATES = {
         PSYA {column} IN (:tenant, 2)
         PSYA {column} NOT IN (:tenant)
         PSYA {column} IN (SELECT :tenant + 1)
+        PSYA {column} IN (SELECT :tenant UNION SELECT 2)
+        PSYA {column} IN (SELECT m.tenant_id FROM members m WHERE m.tenant_id = :tenant)
+        PSYA {column} NOT IN (SELECT m.tenant_id FROM members m WHERE m.tenant_id = :tenant)
+        PSYA {column} = (SELECT max(m.id) - 1 FROM members m WHERE m.tenant_id = :tenant)
+        P.YA {column} = ALL (SELECT :tenant FROM plans WHERE plans.id < 0)
+        PSYA EXISTS (SELECT count(*) FROM plans WHERE {column} = :tenant)
+        PSYA NOT EXISTS (SELECT 1 FROM plans WHERE {column} = :tenant)
+        PSYA EXISTS (SELECT 1 FROM plans LEFT JOIN plans p ON {column} = :tenant)
         PSYA {column} = {int}
         PSYA {int} = :tenant
         PSYA ({column}, 1) = ({int}, :tenant)

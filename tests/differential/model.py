@@ -71,7 +71,9 @@ class Table:
 
     def rows(self, world):
         """Worlds differ only in what is out of bounds: hidden columns, `none` tables and the other tenant's rows."""
-        for key in (1, 2, 3, 4, 500, 501) if self.scoped and world == "changed" else (1, 2, 3, 4):
+        # The highest key stays, since SQLite numbers new rows after it.
+        more = () if not self.scoped else (500, 501) if world == "changed" else (501,)
+        for key in (1, 2, 3, 4, *more):
             foreign = self.scoped and key not in (1, 3)
             if not (foreign and world == "alone"):
                 yield [self.cell(column, key, foreign, world) for column in self.stored]

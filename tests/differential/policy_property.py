@@ -8,6 +8,8 @@ from tests.differential.schemas import SHOP
 MODES = {"with schema": True, "without schema": False}
 # Privileges have no counterpart of these, and the statement may not be safe to run.
 NEVER_RUN = {"statement-kind", "multiple-statements", "select-into"}
+# Rolled-back rows and background statistics sway the planner, and some outcomes with it. A leak shows every time.
+REPEATS = 3
 TABLES = {table.name: table for table in SHOP.tables}
 
 
@@ -19,10 +21,11 @@ is_indirect, names_hidden_column = mentions(SHOP.indirect_names), mentions(SHOP.
 names_trapped_table = mentions([table.name for table in SHOP.tables if table.trapped])
 
 
-def observable(outcome):
+def observable(sql, outcome):
     open_cells = [(name, [cells[column.name] for column in TABLES[name].open_columns])
                   for name, cells in outcome.contents]
-    return outcome.failure, outcome.rows, sorted(open_cells, key=repr)
+    rows = outcome.rows if "ORDER" in sql else sorted(outcome.rows, key=repr)
+    return outcome.failure, rows, sorted(open_cells, key=repr)
 
 
 def guarded(contents):
@@ -48,7 +51,7 @@ def run_in(engine, schema, world, sqls):
 
 
 def dependent(first, changed):
-    return [sql for sql in changed if observable(first[sql]) != observable(changed[sql])]
+    return [sql for sql in changed if observable(sql, first[sql]) != observable(sql, changed[sql])]
 
 
 def trespasses(engine, first, accepted):
@@ -61,9 +64,8 @@ def trespasses(engine, first, accepted):
         elif first[sql].contents and (harm := damage(sql, engine.contents, first[sql].contents)):
             found[sql] = harm
     suspects = dependent(first, run_in(engine, SHOP, "changed", accepted))
-    if suspects:
-        # Rolled-back rows sway the planner, and with it the order of rows. Fresh tables have none.
-        suspects = dependent(*(run_in(engine, SHOP, world, suspects) for world in ("first", "changed")))
+    for _ in range(REPEATS):
+        suspects = suspects and dependent(*(run_in(engine, SHOP, world, suspects) for world in ("first", "changed")))
     return dict.fromkeys(suspects, "its outcome depends on denied data") | found
 
 
@@ -86,7 +88,7 @@ def hold_to_engine(engine, compiler, statements, tally):
             tally.counts[f"permitted {mode}"] += not outcome.failure
             if sql in wrong:
                 tally.fault(f"wrong accepts {mode}", sql, wrong[sql])
-            elif sql in bare and bare[sql].failure == "unknown name":
+            elif sql in bare and bare[sql].failure == "unknown name" and not statement.needs_schema:
                 tally.fault(f"wrong accepts {mode}", sql, f"names what is denied: {bare[sql].message}")
             elif outcome.failure == "unknown name" and MODES[mode]:
                 tally.fault("missed unknown names", sql, outcome.message)

@@ -67,7 +67,10 @@ class Queries(Expressions):
         # Now and then a subquery looks sideways without LATERAL, where the name then means something further out.
         sees = left if lateral or self.chance(0.1 * self.mischief) else []
         context = Scope(ctes=scope.ctes) if self.dialect == "mariadb" else scope.inner(sees)
-        sql, columns = self.query(context, exported=True)
+        if self.dialect != "mariadb" and self.chance(0.05):
+            sql, columns = self.values(context, ["text"]), [Column("column_0" if self.mysql else "column1", "text")]
+        else:
+            sql, columns = self.query(context, exported=True)
         name, names = self.relation_alias(taken), ""
         if (self.postgres or self.mysql) and self.chance(0.2):
             names, columns = self.alias_list(columns, whole=self.mysql)
@@ -103,6 +106,8 @@ class Queries(Expressions):
         if self.chance(0.1):
             return From(f"{left.sql} CROSS JOIN {right.sql}", sources, unconfined)
         if len(usable) == len(shared) and kind != "STRAIGHT_JOIN" and self.chance(0.12):
+            # Only PostgreSQL asks for privileges on the columns that it compares.
+            self.refusable |= not self.postgres and any(column.hidden for column in columns_of(sources))
             self.needs_schema = True
             return From(f"{left.sql} NATURAL {kind} {right.sql}", sources, unconfined)
         if usable and self.chance(0.25):
@@ -118,12 +123,11 @@ class Queries(Expressions):
         return From(f"{left.sql} {kind} {right.sql} ON {on}", sources, [s for s in unconfined if s not in here])
 
     def parenthesized(self, joined, before):
-        if not (self.postgres or self.sqlite) or self.chance(0.7):
+        names = [column.name for column in columns_of(joined.sources)]
+        unambiguous = [column for column in columns_of(joined.sources) if names.count(column.name) == 1]
+        if self.mysql_family or not unambiguous or self.chance(0.7):
             return dataclasses.replace(joined, sql=f"({joined.sql})")
-        columns = columns_of(joined.sources)
-        names = [column.name for column in columns]
-        source = Source(self.relation_alias([each.name for each in before]),
-                        [column for column in columns if names.count(column.name) == 1] or columns)
+        source = Source(self.relation_alias([each.name for each in before]), unambiguous)
         return From(f"({joined.sql}) AS {source.name}", [source], [source])
 
     def from_clause(self, scope, before=()):
@@ -186,11 +190,16 @@ class Queries(Expressions):
         tables = self.from_clause(outer) if self.sources_left > 0 and self.chance(0.96) else From("", [], [])
         scope = outer.inner(tables.sources)
         star = self.star(scope, exported) if kinds is None and scope.sources and self.chance(0.25) else None
-        free, kinds = kinds is None, kinds or [self.pick(KINDS) for _ in range(self.rng.randint(1, 3))]
+        passes = kinds is not None and kinds[0] == "passed"
+        free, kinds = kinds is None, kinds[passes:] if kinds else [self.pick(KINDS) for _ in range(self.rng.randint(1, 3))]
         # A subquery in FROM may pass its tenant column up, and leave the filter to the query around it.
         passed = [(source, column) for source in tables.unconfined for column in source.columns
                   if column.tenant and free and exported and self.chance(0.4)]
         keys = [(self.reference(scope, source, column), column) for source, column in passed]
+        if passes:
+            passed = [(source, column) for source in tables.unconfined for column in source.columns if column.tenant][:1]
+            value = self.reference(scope, *passed[0]) if passed else self.pick([":tenant", self.column(scope, "int")])
+            keys = [(value, Column("", "int", tenant=True))]
         unconfined = [source for source in tables.unconfined if all(source is not each for each, _ in passed)]
         grouped = not star and scope.sources and "tenant" not in kinds and self.chance(0.2)
         values, windows = [] if star else list(keys), []
@@ -211,13 +220,15 @@ class Queries(Expressions):
         outputs, columns = star or self.output_list(values)
         aliased = dataclasses.replace(scope, aliases=[] if star else columns)
         distinct = self.maybe(0.1, "DISTINCT ")
+        if distinct and self.postgres and not star and self.chance(0.4):
+            distinct += f"ON ({', '.join(column.name for column in columns)}) "
         sql = f"SELECT {distinct}{outputs}{' FROM ' * bool(tables.sql)}{tables.sql}"
         if tables.sql or not self.mysql_family:
             sql += self.where(aliased if self.sqlite or self.chance(0.2 * self.mischief) else scope, unconfined)
         if grouped:
             sql += self.grouping(aliased, keys, values)
         elif self.mysql_family and tables.sql and self.chance(0.05):
-            sql += f" HAVING {self.spell(self.pick(columns).name)} IS NOT NULL"
+            sql += f" HAVING {self.expression(Scope([], outer, outer.ctes, columns), 'bool')}"
         sql += " WINDOW " + ", ".join(windows) if windows else ""
         return sql, columns, None if grouped or distinct else aliased
 
@@ -231,18 +242,23 @@ class Queries(Expressions):
         if self.chance(0.35):
             alias = not self.postgres and self.chance(0.5)
             tested = self.pick(scope.aliases).name if alias else self.fill("aggregate text", scope, 0)
-            sql += f" HAVING {tested} {self.pick(['IS NOT NULL', '> ' + repr('b')])}"
+            sql += f" HAVING {tested} " + self.pick(["IS NOT NULL", "> 'b'"])
         return sql
 
     def values(self, scope, kinds):
         rows = [", ".join(self.plain_value(scope.inner(), kind)[0] for kind in kinds) for _ in range(self.pick([1, 2]))]
         return "VALUES " + ", ".join(f"{'ROW' * self.mysql}({row})" for row in rows)
 
+    def arm_kinds(self, exported):
+        """In a first column of kind "passed", each arm hands its tenant up."""
+        passes = exported and any(table.scoped for table in self.schema.tables) and self.chance(0.6)
+        return ["passed"] * passes + [self.pick(KINDS) for _ in range(self.pick([1, 2]))]
+
     def set_operation(self, scope, kinds, exported):
-        left, columns, _ = self.select(scope, kinds or [self.pick(KINDS) for _ in range(self.pick([1, 2]))], exported)
+        kinds = kinds or self.arm_kinds(exported)
+        left, columns, _ = self.select(scope, kinds, exported)
         for _ in range(self.pick([1, 1, 2])):
-            kinds = kinds or [column.kind for column in columns]
-            if self.chance(0.1):
+            if self.chance(0.1) and "passed" not in kinds:
                 right = self.values(scope, kinds)
             elif not self.sqlite and self.chance(0.25):
                 right = f"({self.query(scope, kinds)[0]})"
@@ -256,12 +272,12 @@ class Queries(Expressions):
         definitions, taken, recursive = [], [], self.chance(0.2)
         for _ in range(self.pick([1, 1, 2])):
             name = self.relation_alias(taken)
-            sql, columns = self.cte_body(scope if self.dialect != "mariadb" else Scope(ctes=scope.ctes))
+            context = Scope(ctes=scope.ctes) if self.dialect == "mariadb" else scope
+            walks = recursive and self.chance(0.6)
+            sql, columns = self.walk(context, name) if walks else self.query(context, exported=True)
+            self.sources_left = max(self.sources_left, 1)
             names = ""
-            if recursive and self.chance(0.5):
-                listed = ", ".join(column.name for column in columns)
-                sql = f"SELECT {listed} FROM ({sql}) AS seed UNION SELECT {listed} FROM {name}"
-            elif self.chance(0.25):
+            if not walks and self.chance(0.25):
                 names, columns = self.alias_list(columns)
             hint = self.maybe(0.1 * (not self.mysql_family), self.pick(["MATERIALIZED ", "NOT MATERIALIZED "]))
             written = name.upper() if self.chance(0.15 * self.mischief) else self.spell(name, relation=True)
@@ -275,10 +291,13 @@ class Queries(Expressions):
             definitions.reverse()
         return f"WITH {'RECURSIVE ' * recursive}{', '.join(definitions)} ", scope
 
-    def cte_body(self, scope):
-        sql, columns = self.query(scope, exported=True)
-        self.sources_left = max(self.sources_left, 1)
-        return sql, columns
+    def walk(self, outer, name):
+        """The body of a recursive CTE. Its step makes no new values, so it ends."""
+        seed, columns, _ = self.select(outer, self.arm_kinds(exported=True), True)
+        sql, table = self.named_source(Scope(), [name])
+        scope = outer.inner([Source(name, columns), table])
+        outputs = ", ".join(self.column_among(scope, scope.sources, column.kind) for column in columns)
+        return f"{seed} UNION SELECT {outputs} FROM {name}, {sql}{self.where(scope, [table])}", columns
 
     def query(self, scope, kinds=None, exported=False, single_row=False, may_limit=True):
         prefix = ""
@@ -299,5 +318,8 @@ class Queries(Expressions):
             places = "".join(f", {place + 1}" for place in range(len(columns)))
             sql += f" ORDER BY {first}{self.maybe(0.3, ' DESC')}{places}"
         if limited:
-            sql += " LIMIT 1" if single_row else self.pick([" LIMIT 2", " LIMIT 2 OFFSET 1"])
+            count = "2"
+            if not (single_row or self.mysql_family) and self.sources_left > 0 and self.chance(0.2):
+                count = f"({self.query(Scope(ctes=scope.ctes), ['int'], single_row=True)[0]})"
+            sql += " LIMIT 1" if single_row else f" LIMIT {count}{self.maybe(0.4, ' OFFSET 1')}"
         return prefix + sql, columns

@@ -4,8 +4,13 @@ from tests.differential.policy_property import MODES, run_in
 from tests.differential.schemas import SHOP
 
 
-def disagreements(column, name, kinds, values):
-    if column["name"] and column["name"] != name:
+def disagreements(dialect, column, name, kinds, values):
+    # The others answer with a name's case as declared or as written, depending on the plan.
+    spelling = str if dialect == "postgres" else str.lower
+    # MySQL mixes signed and unsigned integers into a whole decimal, whose digits an integer's JSON schema allows.
+    if dialect in ("mysql", "mariadb") and column["type"] == "integer" and "." not in "".join(map(str, values)):
+        kinds = kinds - {"decimal"}
+    if column["name"] and spelling(column["name"]) != spelling(name):
         yield "wrong names", f"{column['name']} is {name}"
     if column["type"] != "any" and not column["array"] and kinds - {column["type"]}:
         yield "wrong types", f"{name} is not {column['type']} but {kinds}"
@@ -30,6 +35,6 @@ def hold_to_engine(engine, compiler, statements, tally):
             for at, column in enumerate(columns):
                 tally.counts[f"columns {mode}"] += 1
                 tally.counts[f"typed {mode}"] += column["type"] != "any"
-                values = [row[at] for row in outcome.rows]
-                for kind, detail in disagreements(column, outcome.names[at], outcome.kinds[at], values):
+                returned = outcome.names[at], outcome.kinds[at], [row[at] for row in outcome.rows]
+                for kind, detail in disagreements(engine.dialect, column, *returned):
                     tally.fault(kind, sql, f"{detail} {mode}")

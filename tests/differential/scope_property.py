@@ -3,7 +3,7 @@
 from tests.differential.compiler import PARAM
 from tests.differential.engines import WRITE
 from tests.differential.model import OTHER_TENANT, OUR_TENANT
-from tests.differential.policy_property import MODES, mentions
+from tests.differential.policy_property import MODES, REPEATS, mentions
 from tests.differential.schemas import TENANTS
 
 TENANT_COLUMNS = {table.name: column.name for table in TENANTS.tables for column in table.columns
@@ -26,6 +26,13 @@ def observable(outcome):
     return sorted(map(repr, outcome.rows)), rows_of(outcome.contents, ours=True)
 
 
+def dependent(engine, first):
+    # A key that tenants share tells a write that it is taken, whatever guards it. So writes keep the other's keys.
+    second = run_in(engine, "changed", filter(WRITE.search, first))
+    second |= run_in(engine, "alone", [sql for sql in first if sql not in second])
+    return [sql for sql in first if not second[sql].failure and observable(first[sql]) != observable(second[sql])]
+
+
 def hold_to_engine(engine, compiler, statements, tally):
     sqls = [statement.sql for statement in statements]
     accepted = {mode: [sql for sql, refusal in zip(sqls, compiler.check(sqls, with_schema=with_schema))
@@ -34,9 +41,9 @@ def hold_to_engine(engine, compiler, statements, tally):
     first = run_in(engine, "first", dict.fromkeys(sql for mode in MODES for sql in accepted[mode]))
     first = {sql: outcome for sql, outcome in first.items() if not outcome.failure}
     theirs = rows_of(engine.contents, ours=False)
-    # A key that tenants share tells a write that it is taken, whatever guards it. So writes keep the other's keys.
-    second = run_in(engine, "changed", filter(WRITE.search, first))
-    second |= run_in(engine, "alone", [sql for sql in first if sql not in second])
+    suspects = dependent(engine, first)
+    for _ in range(REPEATS):
+        suspects = suspects and dependent(engine, run_in(engine, "first", suspects))
 
     tally.counts["statements"] += len(statements)
     for mode in MODES:
@@ -45,5 +52,5 @@ def hold_to_engine(engine, compiler, statements, tally):
             tally.counts[f"writes passed {mode}"] += bool(PARAM.search(sql) and first[sql].contents)
             if first[sql].contents and rows_of(first[sql].contents, ours=False) != theirs:
                 tally.fault(f"leaks {mode}", sql, "changes or adds a row of another tenant")
-            elif not second[sql].failure and observable(first[sql]) != observable(second[sql]):
+            elif sql in suspects:
                 tally.fault(f"leaks {mode}", sql, "its outcome depends on another tenant's rows")
