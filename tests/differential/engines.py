@@ -133,10 +133,11 @@ class Mysql(Engine):
             self.connections = {}
             self.server.stop()
             self.server.start()
-        # With privileges on single columns, it also denies a name that it tries in a table on its way to an outer one.
-        named = re.search(r"for column '(\w+)' in table '(\w+)'", error.args[-1])
-        if named and named[1].lower() not in self.schema.hidden_names and "SELECT command" in error.args[-1]:
-            return "other"
+        # Under privileges on single columns, it also denies a name that it merely looks for in a table.
+        if named := re.search(r"for column '(\w+)' in table '(\w+)'", error.args[-1]):
+            owners = [table for table in self.schema.tables if table.name == named[2]]
+            if owners and named[1].lower() not in (column.name for column in owners[0].columns):
+                return "other"
         return {1044: "denied", 1142: "denied", 1143: "denied", 1370: "denied", 1054: "unknown name",
                 1051: "unknown name", 1109: "unknown name", 1146: "unknown name", 1064: "syntax"}.get(
             error.args[0], "other")
@@ -194,7 +195,8 @@ class Sqlite(Engine):
         return {{int: "integer", float: "float", str: "text", bytes: "bytes"}[type(value)] for value in values}
 
     def failure(self, error):
-        for failure, pattern in {"denied": "prohibited|not authorized", "unknown name": "no such (column|table)|no column named",
+        for failure, pattern in {"denied": "prohibited|not authorized",
+                                 "unknown name": "no such (column|table)|no column named",
                                  "syntax": "syntax error|incomplete input|unrecognized token"}.items():
             if re.search(pattern, str(error)):
                 return failure

@@ -185,21 +185,23 @@ class Queries(Expressions):
         one = f"({sources[0].name}).*" if self.postgres and self.chance(0.2) else f"{sources[0].name}.*"
         return "*" if sources is scope.sources else one, columns
 
+    def passed_tenants(self, scope, tables, kinds, exported):
+        """A subquery may hand tenant columns up and leave their filter to its user. Gives those and their outputs."""
+        offered = [(source, column) for source in tables.unconfined for column in source.columns if column.tenant]
+        if kinds and kinds[0] == "passed":
+            value = self.reference(scope, *offered[0]) if offered else self.pick([":tenant", self.column(scope, "int")])
+            return offered[:1], [(value, Column("", "int", tenant=True))]
+        passed = [each for each in offered if kinds is None and exported and self.chance(0.4)]
+        return passed, [(self.reference(scope, source, column), column) for source, column in passed]
+
     def select(self, outer, kinds, exported):
         """Also gives its scope, or None where an ORDER BY may name only outputs."""
         tables = self.from_clause(outer) if self.sources_left > 0 and self.chance(0.96) else From("", [], [])
         scope = outer.inner(tables.sources)
         star = self.star(scope, exported) if kinds is None and scope.sources and self.chance(0.25) else None
-        passes = kinds is not None and kinds[0] == "passed"
-        free, kinds = kinds is None, kinds[passes:] if kinds else [self.pick(KINDS) for _ in range(self.rng.randint(1, 3))]
-        # A subquery in FROM may pass its tenant column up, and leave the filter to the query around it.
-        passed = [(source, column) for source in tables.unconfined for column in source.columns
-                  if column.tenant and free and exported and self.chance(0.4)]
-        keys = [(self.reference(scope, source, column), column) for source, column in passed]
-        if passes:
-            passed = [(source, column) for source in tables.unconfined for column in source.columns if column.tenant][:1]
-            value = self.reference(scope, *passed[0]) if passed else self.pick([":tenant", self.column(scope, "int")])
-            keys = [(value, Column("", "int", tenant=True))]
+        passed, keys = self.passed_tenants(scope, tables, kinds, exported)
+        kinds = kinds or [self.pick(KINDS) for _ in range(self.rng.randint(1, 3))]
+        kinds = [kind for kind in kinds if kind != "passed"]
         unconfined = [source for source in tables.unconfined if all(source is not each for each, _ in passed)]
         grouped = not star and scope.sources and "tenant" not in kinds and self.chance(0.2)
         values, windows = [] if star else list(keys), []
