@@ -1,5 +1,7 @@
 """Holds the inferred names, types and nullability of results against what the engine returns."""
 
+import re
+
 from tests.differential.policy_property import MODES, run_in
 from tests.differential.schemas import SHOP
 
@@ -7,6 +9,8 @@ from tests.differential.schemas import SHOP
 def disagreements(dialect, column, name, kinds, values):
     # The others answer with a name's case as declared or as written, depending on the plan.
     spelling = str if dialect == "postgres" else str.lower
+    # SQLite numbers the repeated names of a join in parentheses.
+    name = re.sub(r":\d+$", "", name) if dialect == "sqlite" else name
     # MySQL mixes signed and unsigned integers into a whole decimal, whose digits an integer's JSON schema allows.
     if dialect in ("mysql", "mariadb") and column["type"] == "integer" and "." not in "".join(map(str, values)):
         kinds = kinds - {"decimal"}
