@@ -1,6 +1,6 @@
 """Times whole processes, and prints Markdown tables."""
 
-import contextlib
+import os
 import statistics
 import subprocess
 import tempfile
@@ -10,13 +10,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 Command = Sequence[str | Path]
-MOST_RUNS = 41
-SECONDS_A_COMPARISON = 0.7
+# Rounds go on until one of these pairs of a count and a time in seconds is reached.
+ENOUGH = [(41, 0.0), (3, 0.7), (1, 5.0)]
 
 
 class Job(NamedTuple):
     command: Command
-    stdin: Path | None = None
+    stdin: Path = Path(os.devnull)
     status: int = 0  # any other ends the benchmark, so that a quick failure is never reported as speed
 
 
@@ -29,7 +29,7 @@ class Cost(NamedTuple):
 
 
 def run_ms(job: Job, prefix: Command = ()) -> float:
-    with job.stdin.open("rb") if job.stdin else contextlib.nullcontext(subprocess.DEVNULL) as stdin:
+    with job.stdin.open("rb") as stdin:
         start = time.perf_counter()
         status = subprocess.run([*prefix, *job.command], stdin=stdin, stdout=subprocess.DEVNULL,
                                 stderr=subprocess.DEVNULL).returncode
@@ -50,8 +50,8 @@ def costs(*jobs: Job) -> list[Cost]:
     """The jobs take turns, so that a busy moment falls on all. Measuring memory first also warms the page cache."""
     peaks = [peak_mib(job) for job in jobs]
     rounds: list[list[float]] = []
-    deadline = time.monotonic() + SECONDS_A_COMPARISON
-    while not rounds or (len(rounds) < MOST_RUNS and time.monotonic() < deadline):
+    start = time.monotonic()
+    while not any(len(rounds) >= count and time.monotonic() - start >= seconds for count, seconds in ENOUGH):
         rounds.append([run_ms(job) for job in jobs])
     return [Cost(statistics.median(times), peak) for times, peak in zip(zip(*rounds), peaks)]
 

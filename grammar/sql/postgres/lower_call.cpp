@@ -7,6 +7,9 @@ const Expr* Lowering::call(const Raw& fields, Span span) {
   call.form = fields.choose<CallForm>(
       "funcformat", {{"COERCE_EXPLICIT_CALL", CallForm::Plain}, {"COERCE_SQL_SYNTAX", CallForm::Keyword}});
   if (call.form == CallForm::Keyword) call.name = arena_.list({Name{call.name.back().text, span}});
+  if (call.form == CallForm::Keyword && call.name.back().text == "extract") {
+    refuse_placeholder(fields["args"].at(0), "write `date_part($1, value)`");
+  }
   fields.ignore({"agg_within_group", "agg_star", "agg_distinct", "func_variadic"});
 
   ExprList clauses = expr_list();

@@ -116,9 +116,19 @@ const Expr* Lowering::constant(const Raw& fields, Span span) {
 
 const Expr* Lowering::default_value(const Raw& /*fields*/, Span span) { return make(span, DefaultValue{}); }
 
+// The library's grammar takes a placeholder in two places where the server's does not.
+void Lowering::refuse_placeholder(const Raw& node, std::string_view help) {
+  if (node.kind() != "ParamRef") return;
+  refuse(FaultKind::Syntax, place(node.fields()), "syntax error: a placeholder cannot stand here", std::string(help));
+}
+
 const Expr* Lowering::cast(const Raw& fields, Span span) {
   // A typed literal has no location of its own.
-  if (fields["location"].number() < 0) span = place(fields["typeName"]);
+  if (fields["location"].number() < 0) {
+    span = place(fields["typeName"]);
+    refuse_placeholder(fields["arg"],
+                       "only a string can follow a type's name: write `$1::interval`, not `interval $1`");
+  }
   return make(span, Cast{expr(fields["arg"]), type_name(fields["typeName"])});
 }
 

@@ -78,6 +78,7 @@ class Lowering {
   const Expr* constant(const Raw& fields, Span span);
   std::string_view integer_text(const Raw& integer, Span span);
   const Expr* default_value(const Raw& fields, Span span);
+  void refuse_placeholder(const Raw& node, std::string_view help);
   const Expr* cast(const Raw& fields, Span span);
   const Expr* case_expr(const Raw& fields, Span span);
   const Expr* sublink(const Raw& fields, Span span);
