@@ -14,6 +14,7 @@ inline constexpr size_t result_columns = 4096;
 inline constexpr size_t resolver_steps = 20'000'000;
 inline constexpr int kdl_depth = 64;
 inline constexpr int inherit_depth = 16;
+inline constexpr int json_depth = 64;
 inline constexpr size_t mcp_message_bytes = size_t{8} << 20;
 inline constexpr size_t editor_message_bytes = size_t{64} << 20;
 
