@@ -111,7 +111,9 @@ Range* row_named_by(Context& context, const sql::Expr& base, Scope& scope) {
 }
 
 Value field_access_value(Context& context, const sql::FieldAccess& access, Scope& scope, Span span) {
-  if (access.field && row_named_by(context, *access.base, scope) != nullptr) {
+  if (Range* row = access.field ? row_named_by(context, *access.base, scope) : nullptr) {
+    // Unlike `t.field`, this takes the privilege to read every column.
+    read_whole_row(context, *row, {access.base->span, ColumnVia::WholeRow});
     auto& path = context.make<Vec<sql::Name>>();
     path = {std::get<sql::ColumnRef>(access.base->node).path.front(), access.field};
     const Value value = column_ref_value(context, path, scope);

@@ -203,6 +203,13 @@ Lookup look_up(Context& context, sql::Path path, Scope& scope) {
   Lookup lookup(context.memory);
   Collector collect(context, lookup, path.back());
   const sql::Path qualifier = path.first(path.size() - 1);
+  if (scope.outputs_first && qualifier.empty() && !context.at.in_aggregate) {
+    collect.in_outputs(*scope.outputs);
+    const auto is_exact = [&](const Lookup::Candidate& each) {
+      return match_column(context.dialect(), each.field.name, path.back().text) == Match::Yes;
+    };
+    if (std::ranges::any_of(lookup.candidates, is_exact)) return lookup;
+  }
   // Only PostgreSQL stops at the first table of that name. The others look on if it lacks the column.
   for (Scope* level = &scope; level != nullptr; level = level->outer) {
     collect.level = level;

@@ -167,7 +167,9 @@ Shape& resolve_select(Context& context, const sql::Query& query, const sql::Sele
   resolve_filter(context, select.where, block, block.ranges);
   if (!context.postgres()) block.outputs = &shape;
   resolve_group_keys(context, select.group_by, block, shape);
+  block.outputs_first = context.mysql_family();
   resolve_if_any(context, select.having, block);
+  block.outputs_first = false;
   resolve_all(context, select.windows, block);
   resolve_sort_keys(context, select.distinct_on, block, &shape);
   resolve_order_and_limit(context, query, block, &shape);

@@ -171,6 +171,7 @@ struct Scope {
   Vec<sql::Path>* free_names = nullptr;  // collects the names that look beyond this level
   Range* inserted = nullptr;             // the row that MySQL's VALUES(column) reads
   bool anchors_names = false;            // its free names bind here, and are collected only as a precaution
+  bool outputs_first = false;            // as in MySQL's HAVING, outside its aggregates
   bool lenient = false;                  // a name that nothing matches is a variable, not a fault
   bool hides_values = false;             // its columns are still being set, so nothing is known of them
   bool blurred = false;                  // the engine may not see all of `ranges`, so no match is certain
