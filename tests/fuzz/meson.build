@@ -1,0 +1,17 @@
+fuzz_args = ['-DGUARD_TESTDATA="@0@"'.format(meson.project_source_root() / 'testdata')]
+fuzz_deps = [compile_dep, report_dep, audit_dep, lsp_dep, runtime_dep, drivers_dep, simdjson_dep, dependency('libsodium')]
+fuzz_lib = static_library(
+  'fuzz',
+  'compiler_targets.cpp',
+  'fuzzer.cpp',
+  'runtime_targets.cpp',
+  cpp_args: fuzz_args,
+  dependencies: fuzz_deps,
+)
+test(
+  'fuzz findings',
+  executable('findings_test', 'findings_test.cpp', cpp_args: fuzz_args, link_with: fuzz_lib, dependencies: [fuzz_deps, gtest_dep]),
+)
+if '-fsanitize=fuzzer-no-link' in get_option('cpp_args')
+  executable('fuzzer', link_whole: fuzz_lib, link_args: '-fsanitize=fuzzer', dependencies: fuzz_deps)
+endif
