@@ -1,11 +1,49 @@
+#include <algorithm>
+#include <array>
+
 #include "checks/findings.h"
 #include "checks/sql_rules.h"
 
 namespace guard::checks {
 namespace {
 
+// What audit triggers use. No caller may ask for them, but none of them reaches a table or a file.
+constexpr auto harmless_in_triggers = std::to_array<std::string_view>({"changes",
+                                                                       "connection_id",
+                                                                       "current_catalog",
+                                                                       "current_database",
+                                                                       "current_query",
+                                                                       "current_role",
+                                                                       "current_schema",
+                                                                       "current_setting",
+                                                                       "current_user",
+                                                                       "currval",
+                                                                       "database",
+                                                                       "inet_client_addr",
+                                                                       "inet_client_port",
+                                                                       "last_insert_id",
+                                                                       "last_insert_rowid",
+                                                                       "lastval",
+                                                                       "nextval",
+                                                                       "pg_advisory_xact_lock",
+                                                                       "pg_backend_pid",
+                                                                       "pg_current_xact_id",
+                                                                       "pg_notify",
+                                                                       "pg_trigger_depth",
+                                                                       "row_count",
+                                                                       "session_user",
+                                                                       "system_user",
+                                                                       "txid_current",
+                                                                       "user",
+                                                                       "uuid_short"});
+
 bool is_allowed(const Subject& subject, const FunctionUse& use) {
   if (use.trust == FunctionTrust::Harmless || use.trust == FunctionTrust::Analysed) return true;
+  if (use.trust == FunctionTrust::Dangerous && use.schema.empty() && !use.maybe_stored &&
+      subject.reach.hop(use.origin.route, StepKind::Trigger) != nullptr &&
+      std::ranges::count(harmless_in_triggers, use.name) != 0) {
+    return true;
+  }
   // The database holds a generated column to immutable functions, and most have run when the row was stored.
   if (use.trust != FunctionTrust::Dangerous &&
       subject.reach.hop(use.origin.route, StepKind::GeneratedColumn) != nullptr)
