@@ -38,6 +38,9 @@ const Rule* find_rule(std::string_view name) {
 void check_statement(const Subject& subject, Diagnostics& diagnostics) {
   Findings findings(subject, diagnostics);
   for (const Rule* rule : statement_rules) findings.run(*rule);
+  for (const Rule& rule : language_rules()) {
+    if (rule.check != nullptr) findings.run(rule);
+  }
 }
 
 }  // namespace guard::checks

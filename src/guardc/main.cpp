@@ -20,6 +20,7 @@
 #include "src/guardc/init_command.h"
 #include "src/guardc/inspect_command.h"
 #include "src/guardc/role_command.h"
+#include "src/lsp/server.h"
 
 namespace guard::cli {
 namespace {
@@ -165,6 +166,13 @@ Action declare_init(CLI::App& app) {
   return action;
 }
 
+Action declare_lsp(CLI::App& app) {
+  const auto outside = std::make_shared<compile::Outside>();
+  add_outside(app, *outside);
+  app.add_flag("--stdio")->description("The only transport; some editors pass this");
+  return [outside] { return lsp::serve(*outside) == 0 ? Exit::Clean : Exit::Refused; };
+}
+
 Action declare_completions(CLI::App& app);
 
 struct Command {
@@ -182,6 +190,7 @@ constexpr auto commands = std::to_array<Command>({
     {"decide", "Allow or deny the SQL on standard input", declare_decide},
     {"explain", "Say what a rule refuses, why, and how to fix it", declare_explain},
     {"init", "Write a starter guardfile and policy for a schema", declare_init},
+    {"lsp", "Run the language server on standard input and output", declare_lsp},
     {"completions", "Print the completion script for a shell", declare_completions},
 });
 
