@@ -30,6 +30,8 @@ bool is_loopback(const std::string& host) {
          (::inet_pton(AF_INET, host.c_str(), &address) == 1 && ntohl(address.s_addr) >> 24 == IN_LOOPBACKNET);
 }
 
+bool is_endpoint(std::string_view path) { return is_among(path, {"/mcp", "/mcp/", "/"}); }
+
 bool origin_allowed(std::string_view origin, const HttpOptions& options) {
   const auto& allowed = options.allowed_origins;
   if (std::any_of(allowed.begin(), allowed.end(),
@@ -55,7 +57,7 @@ std::optional<Refusal> refusal_of(const Request& request, const HttpOptions& opt
     return Refusal{403, "this Origin is not allowed"};
   }
   if (!authorized(request, options.bearer_token)) return Refusal{401, "a valid bearer token is required"};
-  if (!is_among(request.path, {"/mcp", "/mcp/", "/"})) return Refusal{404, "the endpoint is /mcp"};
+  if (!is_endpoint(request.path)) return Refusal{404, "the endpoint is /mcp"};
   if (request.method != "POST") return Refusal{405, "the endpoint takes only POST"};
   if (!equal_ignoring_ascii_case(trim(split_at(request.get_header_value("Content-Type"), ';').first), json_type)) {
     return Refusal{415, "the Content-Type must be application/json"};
@@ -88,6 +90,8 @@ void answer_post(const McpServer& server, const HttpOptions& options, const Requ
   }
   if (!complete) return refuse({400, "the body is incomplete"}, response);
 
+  // Otherwise httplib compresses the answer, with Brotli at its slowest.
+  const_cast<Request&>(request).headers.erase("Accept-Encoding");
   const auto header = [&](const char* name) {
     return request.has_header(name) ? std::optional(request.get_header_value(name)) : std::nullopt;
   };
@@ -121,13 +125,13 @@ tl::expected<void, std::string> serve(const McpServer& server, const HttpOptions
     ::setsockopt(listener = socket, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes);
   });
   http.set_pre_routing_handler([&](const Request& request, Response& response) {
-    if (request.method == "POST" && request.path.size() <= std::string_view("/mcp/").size()) {
+    if (request.method == "POST" && is_endpoint(request.path)) {
       return httplib::Server::HandlerResponse::Unhandled;
     }
     refuse(*refusal_of(request, options), response);
     return httplib::Server::HandlerResponse::Handled;
   });
-  http.Post(R"([\s\S]*)", [&](const Request& request, Response& response, const httplib::ContentReader& read_body) {
+  http.Post(".*", [&](const Request& request, Response& response, const httplib::ContentReader& read_body) {
     answer_post(server, options, request, response, read_body);
   });
 

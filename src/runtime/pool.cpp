@@ -1,6 +1,7 @@
 #include "src/runtime/pool.h"
 
 #include <algorithm>
+#include <exception>
 #include <utility>
 
 #include "src/base/text.h"
@@ -71,7 +72,8 @@ Fallible<Pool::Lease> Pool::borrow(bool may_reuse) {
 }
 
 void Pool::give_back(std::unique_ptr<Connection> connection) {
-  if (connection && !connection->reusable()) connection.reset();
+  // An exception may have left it in the middle of a transaction.
+  if (connection && (std::uncaught_exceptions() > 0 || !connection->reusable())) connection.reset();
   const std::scoped_lock lock(mutex_);
   if (connection) idle_.push_back({std::move(connection), Clock::now()});
   --lent_;

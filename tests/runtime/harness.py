@@ -52,7 +52,9 @@ class Database:
         return next(by_engine[key] for key in (self.engine, family, "other") if key in by_engine)
 
     def connect(self):
-        return self.server.connect(self.name) if self.server else sqlite3.connect(self.dsn, isolation_level=None)
+        if self.server:
+            return self.server.connect(self.name)
+        return sqlite3.connect(self.dsn, isolation_level=None, check_same_thread=False)
 
     def execute(self, sql):
         if self.server:

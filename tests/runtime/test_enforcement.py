@@ -107,6 +107,20 @@ def test_writes_inside_a_cte_count(shop, schema):
     assert shop.scalar("SELECT count(*) FROM orders") == 3
 
 
+@pytest.mark.parametrize("engine", SERVER_ENGINES)
+def test_the_writes_of_a_querys_function_count(shop):
+    body = "DELETE FROM orders WHERE customer = who"
+    shop.execute(shop.pick(
+        postgres=f"CREATE FUNCTION forget(who text) RETURNS int LANGUAGE sql AS '{body}; SELECT 1'",
+        mysql=f"CREATE FUNCTION forget(who VARCHAR(50)) RETURNS INT DETERMINISTIC BEGIN {body}; RETURN 1; END"))
+    app = shop.compile(shop.tool("forget_customer", "SELECT forget(?)", "name:string"), schema=False,
+                       policy='allow-function "forget"')
+    with app.serve() as client:
+        assert_rolled_back(client.call("forget_customer", name="ada"), 3, 1)
+        assert [client.call("forget_customer", name="bob")["rows_affected"] for _ in range(2)] == [1, 0]
+    assert shop.scalar("SELECT count(*) FROM orders") == 3
+
+
 @on_postgres
 def test_a_deferred_constraint_fails_the_commit_plainly(db):
     db.create("CREATE TABLE t (n int UNIQUE DEFERRABLE INITIALLY DEFERRED);", "INSERT INTO t VALUES (1)")

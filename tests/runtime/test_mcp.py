@@ -1,15 +1,18 @@
 """The protocol, over both transports."""
 
+import concurrent.futures
+import contextlib
 import http.client
 import json
 import os
+import socket
 import subprocess
 import urllib.parse
 from pathlib import Path
 
 import pytest
 
-from tests.runtime.harness import STATELESS_META, code_of, grant
+from tests.runtime.harness import STATELESS_META, code_of, grant, wait_until
 
 pytestmark = pytest.mark.parametrize("engine", ["sqlite"])
 TOKEN = "correct-horse"
@@ -154,6 +157,25 @@ def test_http_headers_must_agree_with_the_body(app):
             status, reply = send(url, call, **good | {header: "2025-11-25"})
             assert (status, reply["error"]["code"]) == (400, -32020)
         assert send(url, call | {"method": "nothing"}, **good | {"Mcp_Method": "nothing"})[0] == 404
+
+
+def test_http_answers_what_was_asked_before_it_stops(shop):
+    app = shop.compile(grant("set_total", "UPDATE orders SET total = 0 WHERE id = 4"),
+                       policy="table orders write\nmax-concurrent 1")
+    call = PING | {"method": "tools/call", "params": {"name": "set_total"}}
+    with concurrent.futures.ThreadPoolExecutor() as threads, contextlib.ExitStack() as lock:
+        lock.enter_context(shop.locking("orders", 4))
+        with app.serve_http(DSN=shop.dsn + "?_timeout=30000") as url:
+            calls = concurrent.futures.as_completed([threads.submit(send, url, call) for _ in range(2)])
+            assert code_of(next(calls).result()[1]["result"]["structuredContent"]) == "rate_limited"
+            # The other call goes on waiting until the server has stopped listening.
+            threads.submit(lambda: (wait_until(lambda: not listens(url)), lock.close()))
+        assert next(calls).result()[1]["result"]["structuredContent"] == {"rows_affected": 1}
+
+
+def listens(url):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", urllib.parse.urlsplit(url).port)) == 0
 
 
 def test_http_needs_a_token_beyond_loopback(app):

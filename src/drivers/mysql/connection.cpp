@@ -54,7 +54,9 @@ class MysqlConnection final : public Connection {
     const bool writable = needs_writable_transaction(tool);
     start_clock();
     const auto begun = writable ? session_->execute("START TRANSACTION READ WRITE") : Fallible<void>();
-    auto written = begun.and_then([&] { return execute(tool, values, rows); });
+    const bool through_function = tool.writes() && tool.own_writes()->size() == 0;
+    auto written = begun.and_then(
+        [&] { return through_function ? execute_counting(tool, values, rows) : execute(tool, values, rows); });
     if (session_->stop_watch()) return timed_out(timeout_ms_);
     if (!written && !session_->usable() && (!begun || !tool.writes())) written.error().aftermath = Aftermath::Retryable;
     if (!writable) return written;
@@ -135,6 +137,28 @@ class MysqlConnection final : public Connection {
     return written;
   }
 
+  // A query reports none of the writes of the functions that it calls, but the session's counters have them.
+  Fallible<Written> execute_counting(const manifest::Tool& tool, std::span<const BoundValue> values, RowSink& rows) {
+    // On MySQL, reading the counters adds to them. Two readings tell how much.
+    const auto first = handler_writes();
+    const auto before = first.and_then([&](uint64_t) { return handler_writes(); });
+    return before.and_then([&](uint64_t) { return execute(tool, values, rows); })
+        .and_then([&](const Written&) { return handler_writes(); })
+        .map([&](uint64_t after) { return Written{after - *before - (*before - *first)}; });
+  }
+
+  Fallible<uint64_t> handler_writes() {
+    return session_
+        ->column("SHOW SESSION STATUS WHERE Variable_name IN ('Handler_write', 'Handler_update', 'Handler_delete')")
+        .and_then([](const std::vector<std::string>& counters) -> Fallible<uint64_t> {
+          if (counters.size() != 3)
+            return fail(ErrorCode::ForbiddenPolicy, "the server does not count this statement's writes");
+          uint64_t sum = 0;
+          for (const std::string& counter : counters) sum += parse_number<uint64_t>(counter).value_or(0);
+          return sum;
+        });
+  }
+
   // Under RETURNING the server gives no count, but a row for each that it wrote.
   Fallible<Written> fetch_rows(const manifest::Tool& tool, MYSQL_STMT* statement, RowSink& rows) {
     RowReader reader(statement);
@@ -144,7 +168,7 @@ class MysqlConnection final : public Connection {
     }
     for (uint64_t count = 0;; ++count) {
       const RowReader::Fetched fetched = reader.fetch();
-      if (fetched == RowReader::Fetched::End) return Written{tool.own_writes()->size() > 0 ? count : 0};
+      if (fetched == RowReader::Fetched::End) return Written{count};
       if (fetched == RowReader::Fetched::Error) return session_->failure_of(statement);
       if (rows.begin_row()) {
         if (!reader.give_row(rows)) return session_->failure_of(statement);

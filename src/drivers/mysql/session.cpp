@@ -118,7 +118,8 @@ Fallible<std::vector<std::string>> Session::column(std::string_view sql) {
   const Owned<MYSQL_RES, mysql_free_result> result(mysql_store_result(handle()));
   if (!result) return failure(mysql_errno(handle()), mysql_sqlstate(handle()), mysql_error(handle()));
   std::vector<std::string> values;
-  while (MYSQL_ROW row = mysql_fetch_row(result.get())) values.emplace_back(row[0] == nullptr ? "" : row[0]);
+  const unsigned last = mysql_num_fields(result.get()) - 1;
+  while (MYSQL_ROW row = mysql_fetch_row(result.get())) values.emplace_back(row[last] == nullptr ? "" : row[last]);
   return values;
 }
 

@@ -30,7 +30,7 @@ class Session {
   void spoil() { spoilt_ = true; }
 
   Fallible<void> execute(std::string_view sql);
-  // The first column of each row.
+  // The last column of each row.
   Fallible<std::vector<std::string>> column(std::string_view sql);
   tl::unexpected<Failure> failure_of(MYSQL_STMT* statement);
 

@@ -25,6 +25,9 @@ Failure last_failure(sqlite3* database, uint64_t timeout_ms) {
     case SQLITE_TOOBIG:
       return {ErrorCode::InvalidArgument, sqlite3_errstr(code)};
     case SQLITE_READONLY:
+      if (sqlite3_extended_errcode(database) != SQLITE_READONLY) {
+        return {ErrorCode::UpstreamFailed, "the database needs recovery by a writer, or write access to its folder"};
+      }
       return {ErrorCode::ForbiddenPolicy, "the statement tried to write, and the database is open for reading only"};
     default:
       break;
