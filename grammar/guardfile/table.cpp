@@ -22,9 +22,11 @@ const Words json_types_or_any = {"string", "integer", "number", "boolean", "arra
 const Words scalars_or_any = {"string", "integer", "number", "boolean", "any"};
 const Words local_providers = {"env", "file", "literal"};
 const Words providers = {"env", "file", "literal", "oauth2"};
+const Words formats = {"uuid", "date", "date-time"};
 const Words matches = {"matches"};
 const Words request_selectors = {"url", "target", "element", "text", "key"};
 
+// A list that passes through one of these must be a named one, or it would not outlive the call.
 constexpr ValueSpec one(std::string_view name, Type type = Text) { return {name, type, {}, One}; }
 constexpr ValueSpec some(std::string_view name, Type type = Text) { return {name, type, {}, AtLeastOne}; }
 constexpr ValueSpec word(std::string_view name, const Words& words) { return {name, Word, {}, One, words}; }
