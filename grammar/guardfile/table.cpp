@@ -313,7 +313,7 @@ const NodeSpec sql_nodes[] = {
       described,
       extension({"default", Anything, "What is bound when the caller leaves it out."}),
       extension({"max-length", Integer, "The most characters in a string.", Optional, {}, 0, largest_count}),
-      extension({"format", Word, "The form that a string must have.", Optional, {"uuid", "date", "date-time"}}),
+      extension({"format", Word, "The form that a string must have.", Optional, formats}),
       extension({"items", Word, "The type of each item of an array. The other constraints then apply to each item.",
                  Optional, scalars}),
       extension(min_items),
