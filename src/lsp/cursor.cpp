@@ -18,8 +18,9 @@ bool in_head(const kdl::Node& node, uint32_t offset) {
   const Location head = node.head();
   if (offset < head.span.begin) return false;
   if (offset <= head.span.end) return true;
-  return head.source->text().substr(head.span.end, offset - head.span.end).find_first_not_of(" \t") ==
-         std::string_view::npos;
+  const std::string_view gap = head.source->text().substr(head.span.end, offset - head.span.end);
+  // A half-typed entry, such as `type=`, is missing from the head.
+  return (node.damaged() ? gap.find_first_of("\r\n;{}") : gap.find_first_not_of(" \t")) == std::string_view::npos;
 }
 
 void enter_statement(Cursor& cursor, const kdl::Document& document) {

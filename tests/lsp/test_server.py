@@ -3,6 +3,7 @@ import random
 import pytest
 
 HEAD = 'wrap shop {\n    database pgx { value env "DSN" }\n    can list users {\n        sql {\n'
+OPEN = HEAD + " " * 12
 
 
 def guardfile(sql, rest=""):
@@ -30,7 +31,7 @@ def test_positions_count_utf16_units(editor, project):
 
 def test_a_half_written_file_is_still_checked(editor, project):
     path = project / "a.mcp.kdl"
-    editor.open(path, HEAD + 'statement "SELECT id FROM secrets"\n')
+    editor.open(path, OPEN + 'statement "SELECT id FROM secrets"\n')
     assert {"kdl-syntax", "denied-table"} <= set(editor.rules(path))
 
 
@@ -78,8 +79,8 @@ def test_quick_fix(editor, project):
 @pytest.mark.parametrize("text, offered, withheld", [
     ("‸", {"wrap", "policy"}, {"can"}),
     (guardfile("SELECT 1", "‸\n"), {"param", "max-rows"}, {"statement", "can"}),
-    (HEAD + "    sta‸", {"statement"}, {"can"}),
-    (HEAD + "    ‸", {"statement"}, {"can"}),
+    (OPEN + "sta‸", {"statement"}, {"can"}),
+    (OPEN + "‸", {"statement"}, {"can"}),
     (guardfile("SELECT 1", 'param "a" type="string" ‸\n'), {"required", "max-length"}, {"type"}),
     (guardfile("SELECT 1", 'param "a" type=‸\n'), {"string", "integer"}, {"required"}),
     (guardfile("SELECT 1", 'param "a" type="‸"\n'), {"string", "integer"}, {"required"}),
@@ -87,8 +88,8 @@ def test_quick_fix(editor, project):
     (guardfile("SELECT id FROM users JOIN or‸"), {"orders"}, {"id"}),
     (guardfile("SELECT ‸ FROM users"), {"email"}, {"password_hash", "total"}),
     (guardfile("SELECT o.‸ FROM users u JOIN orders AS o ON true"), {"total"}, {"email"}),
-    (HEAD + 'statement "SELECT id FROM users WHERE em‸', {"email"}, {"total"}),
-    (HEAD + 'statement """\n  SELECT id\n  FROM orders o\n  WHERE o.t‸\n  """\n}}}', {"total"}, {"email"}),
+    (OPEN + 'statement "SELECT id FROM users WHERE em‸', {"email"}, {"total"}),
+    (OPEN + 'statement """\n  SELECT id\n  FROM orders o\n  WHERE o.t‸\n  """\n', {"total"}, {"email"}),
     ('policy { deny-column "‸" }\n' + guardfile("SELECT 1"), {"users.email"}, {"users"}),
 ])
 def test_completion(editor, project, text, offered, withheld):
