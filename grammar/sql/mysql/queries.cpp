@@ -44,6 +44,9 @@ Query* Grammar::query_expression() {
 }
 
 Query* Grammar::query_after(const With& with) {
+  for (const Cte& table : with.ctes) {
+    if (!with.recursive && !table.compared_columns.empty()) fail(table.name.span, "CYCLE needs WITH RECURSIVE");
+  }
   const bool was_in_upsert = std::exchange(in_upsert_, false);
   Query* body = set_operations(false);
   Query clauses;

@@ -84,8 +84,9 @@ TypeName Grammar::type_name() {
   if (peek(1).key == ".") rewind(position() + 2);
   const Span first = peek().span;
   std::string words(descent::lower_case(expect(Lex::Word, "a type").text, arena()));
-  while (at_any("precision", "varying", "varchar", "varbinary") ||
-         ((words == "national" || words == "long") && at_any("char", "character") && peek(1).key != "set")) {
+  const bool is_prefix = words == "national" || words == "nchar" || words == "long";
+  while (at_any("precision", "varying") ||
+         (is_prefix && at_any("char", "character", "varchar", "varbinary") && peek(1).key != "set")) {
     words += ' ';
     words += advance().key;
   }

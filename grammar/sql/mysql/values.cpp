@@ -57,9 +57,9 @@ const Expr* Grammar::string_literal() {
 
 // Where the grammar takes a string and no other expression.
 const Expr* Grammar::text_literal() {
-  if (keyword().is(Keyword::Charset)) return introduced_literal();
+  if (!mariadb() && keyword().is(Keyword::Charset)) return introduced_literal();
   if (!at(Lex::String)) fail_expecting("a string");
-  return string_literal();
+  return mariadb() ? literal(LiteralKind::String) : string_literal();
 }
 
 // Takes a constant that the tree has no use for, such as a separator.
