@@ -132,7 +132,7 @@ def complete_in_zsh(share, line):
     script = r"""zmodload zsh/zpty; zpty shell zsh -f
         zpty -w shell "fpath=(${(q)1} \$fpath); autoload compinit; compinit -u -D"
         zpty -w shell "guardc() { print -r \"<<\$@[-1]>>\" }"
-        zpty -w shell "$2"$'\t'; zpty -r shell seen '*<<[a-z-]*>>*'; print -r "${${seen##*<<}%%>>*}" """
+        zpty -w shell "$2"$'\t'; zpty -r shell seen '*<<[a-z-]*>>*'; print -r -- "${${seen##*<<}%%>>*}" """
     return run("zsh", "-fc", script, "zsh", share / "zsh/site-functions", line, cwd=share, timeout=120).stdout.split()
 
 
