@@ -20,11 +20,12 @@ constexpr std::array rules = {
         "rules of KDL 2. The file must be UTF-8.",
         R"(param "id" type="integer" required = true)",
         R"(Correct the marked text. Booleans are #true and #false, and text of several lines stands between """ marks.)"),
-    explained({"kdl-v1", Severity::Warning}, "The file is valid only as KDL 1",
-              "It is read as KDL 1, but the two versions never mix: the first bare string or #true that someone adds "
-              "will break it. umbra also fails on a KDL 1 file that has required=true.",
-              R"(statement r"SELECT id FROM orders")",
-              R"(Write #true, #false and #null, raw strings as #"..."#, and text of several lines between """ marks.)"),
+    explained(
+        {"kdl-v1", Severity::Warning}, "The file is valid only as KDL 1",
+        "It is read as KDL 1, but the two versions never mix: the first bare string or #true that someone adds "
+        "will break it. umbra also fails on a KDL 1 file that has required=true.",
+        R"(statement r"SELECT id FROM orders")",
+        R"(Run `guardc check --fix`, or write #true, #false and #null, raw strings as #"..."#, and text of several lines between """ marks.)"),
     explained(names::unsupported_family, "The file is another kind of guardfile, or no guardfile",
               "The upstream proxy, SSM, S3, exec, MCP dialect and spec-driven families have other grammars and hold no "
               "SQL, so guardc cannot vouch for them. That is an error when the file is named, and a warning when a "

@@ -139,14 +139,16 @@ void read_grant(Grant& grant, SqlGrant& sql, const UniqueNames& clients, Reporte
 
 }  // namespace
 
+std::vector<Input> Grant::all_inputs() const {
+  std::vector<Input> all = inputs;
+  for (const Node param : node.child("sql").children("param")) all.push_back({first_text(param), InputKind::Param});
+  return all;
+}
+
 bool Grant::has_input(std::string_view name, std::initializer_list<InputKind> kinds) const {
-  const auto wanted = [&](InputKind kind) { return std::ranges::find(kinds, kind) != kinds.end(); };
-  if (kind == GrantKind::Sql) {
-    const auto params = node.child("sql").children("param");
-    return wanted(InputKind::Param) &&
-           std::ranges::any_of(params, [&](Node param) { return first_text(param) == name; });
-  }
-  return std::ranges::any_of(inputs, [&](const Input& input) { return input.name == name && wanted(input.kind); });
+  return std::ranges::any_of(all_inputs(), [&](const Input& input) {
+    return input.name == name && std::ranges::find(kinds, input.kind) != kinds.end();
+  });
 }
 
 void check_tool_name(std::string_view name, Location location, Reporter& report) {

@@ -27,6 +27,7 @@ struct Grant {
   std::vector<Input> inputs;  // but for a SQL grant's params
   SqlGrant* sql = nullptr;    // null for one with no statement to check
 
+  std::vector<Input> all_inputs() const;
   bool has_input(std::string_view name, std::initializer_list<InputKind> kinds) const;
 };
 

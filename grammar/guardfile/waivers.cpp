@@ -11,21 +11,23 @@ namespace {
 
 constexpr std::string_view marker = "guardc-allow";
 
-// The first node that starts at or after `offset`, or a null one.
+// Of the first node that starts at or after `offset`; the number of nodes if none does.
+uint32_t index_from(const kdl::Document& document, uint32_t offset) {
+  const auto starts_before = [&](const kdl::NodeRecord& node) {
+    return document.tokens[node.name].span.begin < offset;
+  };
+  const auto found = std::partition_point(document.nodes.begin() + 1, document.nodes.end(), starts_before);
+  return static_cast<uint32_t>(found - document.nodes.begin());
+}
+
 Node node_from(const kdl::Document& document, uint32_t offset) {
-  const auto found = std::partition_point(document.nodes.begin() + 1, document.nodes.end(), [&](const auto& record) {
-    return document.tokens[record.name].span.begin < offset;
-  });
-  return found == document.nodes.end() ? Node{}
-                                       : Node(&document, static_cast<uint32_t>(found - document.nodes.begin()));
+  const uint32_t index = index_from(document, offset);
+  return index < document.nodes.size() ? Node(&document, index) : Node{};
 }
 
 // The innermost node that reaches `offset`, for a comment after the last line of a long string or a block.
 Node node_reaching(const kdl::Document& document, uint32_t offset, uint32_t comment) {
-  const auto after = std::partition_point(document.nodes.begin() + 1, document.nodes.end(), [&](const auto& record) {
-    return document.tokens[record.name].span.begin < comment;
-  });
-  for (auto index = static_cast<uint32_t>(after - document.nodes.begin()); --index > 0;) {
+  for (uint32_t index = index_from(document, comment); --index > 0;) {
     if (document.nodes[index].end > offset) return {&document, index};
   }
   return {};

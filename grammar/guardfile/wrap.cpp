@@ -1,6 +1,7 @@
 #include "grammar/guardfile/wrap.h"
 
 #include <algorithm>
+#include <set>
 
 #include "grammar/guardfile/scalars.h"
 #include "grammar/guardfile/secrets.h"
@@ -88,6 +89,8 @@ class WrapReader {
   }
 
  private:
+  using Inputs = std::set<std::pair<std::string_view, InputKind>>;
+
   void read_database(Node node) {
     const auto sources = read_sources(node.child("value"), clients_, report_);
     for (const auto& [provider, address] : sources) {
@@ -145,6 +148,16 @@ class WrapReader {
     headers_.add(std::move(lower), name.location);
   }
 
+  // Of every grant. Only a file with a `restrict` pays for it.
+  const Inputs& inputs() {
+    if (inputs_) return *inputs_;
+    inputs_.emplace();
+    for (const Grant& grant : grants_) {
+      for (const Input& input : grant.all_inputs()) inputs_->emplace(input.name, input.kind);
+    }
+    return *inputs_;
+  }
+
   void check_restrict(Node node) {
     const std::vector<Value> arguments = node.arguments();
     for (size_t i = 2; i < arguments.size(); ++i) {
@@ -155,7 +168,7 @@ class WrapReader {
     const std::string_view name = first_text(node);
     if (name.empty()) return;
     const auto any_has = [&](std::initializer_list<InputKind> kinds) {
-      return std::ranges::any_of(grants_, [&](const Grant& grant) { return grant.has_input(name, kinds); });
+      return std::ranges::any_of(kinds, [&](InputKind kind) { return inputs().contains({name, kind}); });
     };
     using enum InputKind;
     const Location where = arguments.front().location;
@@ -178,6 +191,7 @@ class WrapReader {
   Guardfile& guardfile_;
   Reporter& report_;
   UniqueNames headers_;
+  std::optional<Inputs> inputs_;
   bool has_database_ = false;
   bool has_base_url_ = false;
   bool has_auth_ = false;

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "grammar/kdl/scanner.h"
+#include "grammar/kdl/upgrade.h"
 #include "src/base/input_limits.h"
 #include "src/base/text.h"
 
@@ -322,6 +323,24 @@ std::optional<Document> parse_version_one(const Source& source) {
   return document;
 }
 
+// Offered only where the result is KDL 2: what `/-` drops, for one, is not respelt.
+std::optional<Fix> upgrade(const Document& old) {
+  Fix fix{.title = "rewrite the file as KDL 2", .edits = upgrade_edits(old), .safe = true};
+  const std::string_view before = old.source->text();
+  std::string after;
+  uint32_t copied = 0;
+  for (const Edit& edit : fix.edits) {
+    after.append(before.substr(copied, edit.location.span.begin - copied)).append(edit.replacement);
+    copied = edit.location.span.end;
+  }
+  const Source source({}, std::move(after.append(before.substr(copied))));
+  Document document{.source = &source};
+  Diagnostics errors;
+  check_characters(source, errors);
+  Parser(document, errors, 0, Nesting::ByBraces).run();
+  return errors.empty() && document.tokens.size() == old.tokens.size() ? std::optional(std::move(fix)) : std::nullopt;
+}
+
 }  // namespace
 
 Document parse(const Source& source, Diagnostics& diagnostics) {
@@ -341,7 +360,8 @@ Document parse(const Source& source, Diagnostics& diagnostics) {
                            .message = "this file is valid only as KDL 1, and was read as that",
                            .location = errors.front().location,
                            .label = errors.front().message,
-                           .help = errors.front().help});
+                           .help = errors.front().help,
+                           .fix = upgrade(*old)});
     return std::move(*old);
   }
   if (!balanced) {

@@ -232,6 +232,18 @@ TEST_F(Reader, OffersFixes) {
   EXPECT_EQ(fixed("confirm list-x\n" + in_sql(""), false), "confirm list_x\n" + in_sql(""));
 }
 
+TEST_F(Reader, RewritesVersionOne) {
+  const auto with = [](std::string_view nodes) {
+    return fmt::format(R"(wrap "x" {{ database "pgx" {{ value "env" "D"; }}; can "get" "x" {{ sql {{ {}; }}; }}; }})",
+                       nodes);
+  };
+  EXPECT_EQ(fixed(with(R"(statement r"a\b"; param "p" type="boolean" default=true)"), true),
+            with(R"(statement "a\\b"; param "p" type="boolean" default=#true)"));
+  EXPECT_EQ(fixed(with("statement \"a\n  b\""), true), with("statement #\"\"\"\na\n  b\n\"\"\"#"));
+  EXPECT_EQ(fixed(with("statement \"a\n \nb\""), true), with(R"(statement "a\n \nb")"));
+  EXPECT_EQ(fixed(with(R"(statement r"a" /-r"b")"), true), "no single fix");
+}
+
 TEST_F(Reader, AWaiverCoversOneNode) {
   const Guardfile& file = read_text(wrapped(R"(// guardc-allow a, b: first
     // more words
