@@ -123,7 +123,8 @@ class Benchmark:
     def serve(self) -> None:
         # In a process of its own, since it pins itself to cores.
         subprocess.run([sys.executable, "-m", "tests.bench.serve", "--build", str(self.build),
-                        "--toolbox", str(self.npm.toolbox()), "--sizes", *map(str, self.sizes)], cwd=ROOT, check=True)
+                        "--toolbox", str(self.npm.toolbox()), "--calls", "20000", "--runs", "5",
+                        "--sizes", *map(str, self.sizes)], cwd=ROOT, check=True)
 
 
 def main() -> None:

@@ -15,10 +15,11 @@ import statistics
 import subprocess
 import tempfile
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from tests.bench.measure import print_table
 from tests.support.servers import ROOT, Postgres
 
 ROWS = 10_000
@@ -138,12 +139,6 @@ def call_ms(command: Command, runs: int) -> float:
         subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
         times.append(time.perf_counter() - start)
     return statistics.median(times) * 1000
-
-
-def print_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
-    for row in (header, ["---"] * len(header), *rows):
-        print(f"| {' | '.join(row)} |")
-    print(flush=True)
 
 
 def measure(few_tools: Command, many_tools: Command, calls: int, runs: int) -> dict[str, float]:

@@ -62,6 +62,8 @@ TEST(PostgresQuery, Expressions) {
 
 TEST(PostgresQuery, Statements) {
   for (const auto& [text, tree] : Pairs{
+           {"SELECT a NOT /* c */ IN (b), U&'!0063' /**/ UESCAPE /**/ '!' FROM f() WITH -- c\n ORDINALITY",
+            "notin<>(a b) 'c from(function(f() ordinality))"},
            {"TABLE d.s.t; -- end", "* from(d.s.t)"},
            {"SELECT DISTINCT ON (a) b c FROM ONLY t u WHERE d GROUP BY e HAVING f WINDOW w AS (ORDER BY g)",
             "on(a) b as(c) from(only t as(u)) where(d) group(e) having(f) window(g)"},
@@ -113,6 +115,7 @@ TEST(PostgresQuery, Faults) {
            {" -- nothing", FaultKind::Syntax, "", "empty"},
            {"SELECT 'é😀' FORM t", FaultKind::Syntax, "t", "PostgreSQL 15"},
            {"SELECT 1é", FaultKind::Syntax, "1é", "at `1é`"},
+           {"SELECT /* é */ 'a' /**/\n'b'", FaultKind::Syntax, "'b'", "syntax error"},
            {"SELECT a FROM", FaultKind::Syntax, "FROM", "end of input"},
            {"SELECT a, FROM t", FaultKind::Syntax, "FROM", "remove the comma"},
            {"SELECT * FROM (SELECT 1)", FaultKind::Syntax, "(", "PostgreSQL 16"},

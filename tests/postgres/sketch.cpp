@@ -37,7 +37,7 @@ struct Sketcher {
   }
   template <class... T>
   std::string of(const std::variant<T...>& choice) {
-    return std::visit([this](const auto& chosen) { return of(chosen); }, choice);
+    return std::visit([this](const auto& chosen) { return this->of(chosen); }, choice);
   }
   static std::string of(const std::string& text) { return text; }
   static std::string of(const Name& name) { return std::string(name.text); }

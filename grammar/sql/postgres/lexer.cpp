@@ -1,6 +1,7 @@
 #include "grammar/sql/postgres/lexer.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "src/base/text.h"
 
@@ -180,6 +181,17 @@ void Lexer::scan_symbol() {
   } else if ((first == ':' && (ahead() == ':' || ahead() == '=')) || (first == '.' && ahead() == '.')) {
     ++at_;
   }
+}
+
+std::string without_comments(std::string_view text) {
+  std::string bare(text);
+  Lexer lexer(text);
+  for (Lexeme previous = lexer.next(), token = lexer.next(); token; previous = std::exchange(token, lexer.next())) {
+    if (previous.kind != TokenKind::Word && token.kind != TokenKind::Word) continue;
+    const std::string_view gap = text.substr(previous.span.end, token.span.begin - previous.span.end);
+    if (!trim(gap).empty()) bare.replace(previous.span.end, gap.size(), gap.size(), ' ');
+  }
+  return bare;
 }
 
 }  // namespace guard::sql::postgres

@@ -64,4 +64,7 @@ class Lexer {
   bool unclosed_ = false;
 };
 
+// With spaces for the comments that touch a word. Those between two strings stay, since they keep the two apart.
+std::string without_comments(std::string_view text);
+
 }  // namespace guard::sql::postgres

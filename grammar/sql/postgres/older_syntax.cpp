@@ -67,13 +67,11 @@ class Respelling {
       replace(3, "CHECK(true)");
     } else if (matches(next_, {"not", "null", "no", "inherit"})) {
       replace(4, "");
-    } else if (matches(next_, {"not", "enforced"}) || matches(next_, {"without", "overlaps"})) {
+    } else if (matches(next_, {"not", "enforced"}) || matches(next_, {"without", "overlaps"}) ||
+               (!opens_item && at_storage_clause())) {
       replace(2, "");
     } else if (at(next_).is("period") && before.is(",") && at(next_ + 2).is(")") && in_foreign_key(next_ + 2)) {
       replace(1, "");
-    } else if (at(next_).is("storage") && !opens_item && !before.is_any({"set", "column", "including", "excluding"}) &&
-               at(next_ + 1).is_any({"plain", "external", "extended", "main", "default"})) {
-      replace(2, "");
     } else if (at(next_).is("default") &&
                (matches(next_ - 2, {"set", "statistics"}) || matches(next_ - 2, {"set", "storage"}))) {
       replace(1, before.is("storage") ? "main" : "0");
@@ -81,6 +79,11 @@ class Respelling {
                !at(next_ + 1).is("stored")) {
       replace(at(next_ + 1).is("virtual") ? 2 : 1, ")STORED ");
     }
+  }
+
+  bool at_storage_clause() const {
+    return at(next_).is("storage") && !at(next_ - 1).is_any({"set", "column", "including", "excluding"}) &&
+           at(next_ + 1).is_any({"plain", "external", "extended", "main", "default"});
   }
 
   bool in_foreign_key(size_t close) const {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "grammar/sql/postgres/expansion.h"
+#include "grammar/sql/postgres/lexer.h"
 #include "grammar/sql/postgres/postgres.h"
 #include "grammar/sql/postgres/syntax_error.h"
 #include "src/base/input_limits.h"
@@ -41,7 +42,12 @@ struct RawStorage {
   void parse(std::string_view sql) {
     text = sql;
     const ParseResult result(text);
-    if (result->error != nullptr) throw Refusal{syntax_error(sql, result->error->message, result->error->cursorpos)};
+    if (result->error != nullptr) {
+      // Unlike the server, the library stumbles on a comment inside NOT IN, WITH ORDINALITY, NULLS FIRST and UESCAPE.
+      const std::string bare = without_comments(sql);
+      if (bare != sql) return parse(bare);
+      throw Refusal{syntax_error(sql, result->error->message, result->error->cursorpos)};
+    }
 
     if (parser.max_depth() != json_depth && parser.allocate(0, json_depth) != simdjson::SUCCESS) throw std::bad_alloc();
     simdjson::dom::element root;
