@@ -123,11 +123,12 @@ void read_can(Grant& grant, SqlGrant& sql, const UniqueNames& clients, Reporter&
   sql.reading_verb = is_reading_verb(verb.text);
   sql.marked_destructive = grant.destructive;
   read_sql(block, sql, clients, report);
+  grant.plain = !has_more && std::ranges::none_of(sql.params, &Param::pinned);
 }
 
 void read_grant(Grant& grant, SqlGrant& sql, const UniqueNames& clients, Reporter& report) {
+  check_shape(grant.node, *find_node(Place::Wrap, grant.node.name()), report);
   if (grant.node.name() == "can") {
-    check_shape(grant.node, *find_node(Place::Wrap, "can"), report);
     read_can(grant, sql, clients, report);
     return;
   }
@@ -159,13 +160,11 @@ void check_tool_name(std::string_view name, Location location, Reporter& report)
       .help(fmt::format("use up to {} ASCII letters, digits, `_`, `-` and `.`", longest));
 }
 
-std::vector<Grant> read_grants(std::span<const Node> wrapped, const UniqueNames& clients, Guardfile& guardfile,
+std::vector<Grant> read_grants(std::span<const Node> nodes, const UniqueNames& clients, Guardfile& guardfile,
                                Reporter& report) {
   std::vector<Grant> grants;
-  grants.reserve(wrapped.size());
-  for (const Node node : wrapped) {
-    if (node.name() == "can" || node.name() == "proxy") grants.push_back({.node = node});
-  }
+  grants.reserve(nodes.size());
+  for (const Node node : nodes) grants.push_back({.node = node});
   std::vector<SqlGrant>& sql = guardfile.grants;
   sql.resize(grants.size());
 

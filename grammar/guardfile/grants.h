@@ -24,6 +24,7 @@ struct Grant {
   std::string tool;  // empty where the node gives no name
   GrantKind kind = GrantKind::Sql;
   bool destructive = false;
+  bool plain = false;         // it has only `sql` and `describe`, and pins no param
   std::vector<Input> inputs;  // but for a SQL grant's params
   SqlGrant* sql = nullptr;    // null for one with no statement to check
 
@@ -31,8 +32,8 @@ struct Grant {
   bool has_input(std::string_view name, std::initializer_list<InputKind> kinds) const;
 };
 
-// Checks every `can` and `proxy` among `wrapped`, and adds them to the guardfile.
-std::vector<Grant> read_grants(std::span<const Node> wrapped, const UniqueNames& clients, Guardfile& guardfile,
+// Checks each `can` and `proxy`, and adds it to the guardfile.
+std::vector<Grant> read_grants(std::span<const Node> nodes, const UniqueNames& clients, Guardfile& guardfile,
                                Reporter& report);
 
 // Reports a name that MCP does not allow.

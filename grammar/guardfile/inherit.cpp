@@ -28,8 +28,30 @@ std::string key_of(Node node) {
 
 struct Layer {
   std::vector<Node> siblings;
-  std::vector<Node> wrapped;
+  std::vector<Node> grants;
+  std::vector<Node> settings;
 };
+
+void append(std::vector<Node>& nodes, const std::vector<Node>& more) {
+  nodes.insert(nodes.end(), more.begin(), more.end());
+}
+
+using Keys = std::unordered_set<std::string>;
+
+void define(const std::vector<Node>& nodes, Keys& defined) {
+  for (const Node node : nodes) defined.insert(key_of(node));
+}
+
+// Adds those of a base's nodes that are inherited at all, and that nothing nearer defines.
+void add_inherited(std::vector<Node>& nodes, std::vector<Node> inherited, Keys& defined) {
+  std::erase_if(inherited, [&](Node node) {
+    const std::string key = key_of(node);
+    return key.empty() ? is_one_of(node.name(), {"database", "header", "proxy", "allow-metacharacters"})
+                       : defined.contains(key);
+  });
+  define(inherited, defined);
+  append(nodes, inherited);
+}
 
 // Of these siblings only the last file's count.
 void add_siblings(std::vector<Node>& siblings, const std::vector<Node>& later) {
@@ -37,7 +59,7 @@ void add_siblings(std::vector<Node>& siblings, const std::vector<Node>& later) {
     const auto is_single = [&](Node node) { return node.name() == single; };
     if (std::ranges::any_of(later, is_single)) std::erase_if(siblings, is_single);
   }
-  siblings.insert(siblings.end(), later.begin(), later.end());
+  append(siblings, later);
 }
 
 class Merger {
@@ -48,7 +70,8 @@ class Merger {
   Merged run() {
     Layer layer = flatten(documents_.front(), 0);
     merged_.siblings = std::move(layer.siblings);
-    merged_.wrapped = std::move(layer.wrapped);
+    merged_.grants = std::move(layer.grants);
+    merged_.settings = std::move(layer.settings);
     return std::move(merged_);
   }
 
@@ -58,13 +81,18 @@ class Merger {
     Layer own;
     for (const Node node : document.root().children()) own.siblings.push_back(node);
     const Node wrap = document.root().child("wrap");
-    for (const Node node : wrap.children()) own.wrapped.push_back(node);
-    const std::vector<Node> inherits = wrap.children("inherit");
+    std::vector<Node> inherits;
+    for (const Node node : wrap.children()) {
+      const std::string_view name = node.name();
+      (name == "can" || name == "proxy" ? own.grants : own.settings).push_back(node);
+      if (name == "inherit") inherits.push_back(node);
+    }
     if (inherits.empty()) return own;
 
     open_.push_back(identity_of(document.source->path()));
-    std::unordered_set<std::string> defined;
-    for (const Node node : own.wrapped) defined.insert(key_of(node));
+    Keys defined;
+    define(own.grants, defined);
+    define(own.settings, defined);
     Layer layer;
     for (const Node inherit : inherits) {
       const kdl::Document* base = load(inherit, depth + 1);
@@ -73,17 +101,13 @@ class Merger {
         continue;
       }
       Layer inherited = flatten(*base, depth + 1);
-      std::erase_if(inherited.wrapped, [&](Node node) {
-        const std::string key = key_of(node);
-        return key.empty() ? is_one_of(node.name(), {"database", "header", "proxy", "allow-metacharacters"})
-                           : defined.contains(key);
-      });
-      for (const Node node : inherited.wrapped) defined.insert(key_of(node));
-      layer.wrapped.insert(layer.wrapped.end(), inherited.wrapped.begin(), inherited.wrapped.end());
+      add_inherited(layer.grants, std::move(inherited.grants), defined);
+      add_inherited(layer.settings, std::move(inherited.settings), defined);
       add_siblings(layer.siblings, inherited.siblings);
     }
     open_.pop_back();
-    layer.wrapped.insert(layer.wrapped.end(), own.wrapped.begin(), own.wrapped.end());
+    append(layer.grants, own.grants);
+    append(layer.settings, own.settings);
     add_siblings(layer.siblings, own.siblings);
     return layer;
   }

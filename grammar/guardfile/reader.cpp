@@ -65,7 +65,7 @@ void read_merged(const Merged& merged, Files& files, std::span<const Policy> out
   for (const Node node : merged.siblings) {
     if (node.name() == "wrap") check_head(node, *find_node(Place::File, "wrap"), report);
   }
-  check_shapes(merged.wrapped, Place::Wrap, "can", report);
+  check_shapes(merged.settings, Place::Wrap, {}, report);
 
   guardfile.controls = controls_among(merged.siblings, report);
   PolicySet policy;
@@ -73,7 +73,7 @@ void read_merged(const Merged& merged, Files& files, std::span<const Policy> out
   for (const Policy& other : outside) policy.add(other);
 
   const UniqueNames clients = read_content(merged.siblings, files, guardfile, report);
-  const std::vector<Grant> grants = read_grants(merged.wrapped, clients, guardfile, report);
+  const std::vector<Grant> grants = read_grants(merged.grants, clients, guardfile, report);
   read_wrap(merged, grants, clients, guardfile, report);
   read_tool_controls(merged, grants, clients, policy, guardfile, report);
 }

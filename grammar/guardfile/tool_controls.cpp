@@ -14,7 +14,7 @@ enum class Origin : uint8_t { Granted, Schema, Info, Stub };
 
 struct Tool {
   Origin origin = Origin::Granted;
-  Location location;
+  Node node;  // null for one that is there by default or by policy
   const Grant* grant = nullptr;
 
   bool is_sql() const { return origin == Origin::Schema || (grant != nullptr && grant->kind == GrantKind::Sql); }
@@ -28,11 +28,10 @@ class ControlReader {
   void name_tools(std::span<const Grant> grants, const PolicySet& policy) {
     tools_.reserve(grants.size() + 3);
     if (policy.exposes_schema()) {
-      for (const char* name : {"list_tables", "describe_table"})
-        add(name, {Origin::Schema, policy.policies().front()->location});
+      for (const char* name : {"list_tables", "describe_table"}) add(name, {Origin::Schema});
     }
     for (const Grant& grant : grants) {
-      const Tool tool{Origin::Granted, grant.node.head(), &grant};
+      const Tool tool{Origin::Granted, grant.node, &grant};
       // umbra knows a proxy by its bare name.
       if (add(grant.tool, tool) && grant.kind == GrantKind::Proxy) add(first_text(grant.node), tool);
       serves_sql_ = serves_sql_ || tool.is_sql();
@@ -42,7 +41,7 @@ class ControlReader {
     for (const Node node : merged_.siblings) {
       if (node.name() != "withhold" || first_text(node).empty()) continue;
       check_tool_name(first_text(node), node.argument(0).location, report_);
-      add(first_text(node), {Origin::Stub, node.argument(0).location});
+      add(first_text(node), {Origin::Stub, node});
     }
   }
 
@@ -77,12 +76,15 @@ class ControlReader {
     if (name.empty()) return false;
     const auto [first, is_new] = tools_.try_emplace(name, tool);
     if (is_new) return true;
-    const Tool& other = first->second;
-    const bool built_in = !tool.location || !other.location;
-    report_(rule::duplicate_tool, tool.location ? tool.location : other.location, "two tools are named {}", shown(name))
-        .related(other.origin == Origin::Schema ? "this policy's `expose-schema` adds the other" : "the other one",
-                 built_in ? Location{} : other.location)
-        .help(built_in ? "that is the name of the `server-info` tool" : "rename or remove one");
+    const Tool& stated = tool.node ? tool : first->second;
+    const Tool& other = tool.node ? first->second : tool;
+    Finding finding = report_(rule::duplicate_tool, stated.node.head(), "two tools are named {}", shown(name));
+    if (other.node) {
+      finding.related("the other one", other.node.head()).help("rename or remove one");
+    } else {
+      finding.help(other.origin == Origin::Schema ? "the policy's `expose-schema` adds the other"
+                                                  : "the other is the default `server-info` tool");
+    }
     return false;
   }
 
@@ -92,7 +94,7 @@ class ControlReader {
       refuse_properties(node, {"name"}, "a tool that is not disabled", report_);
     } else if (name) {
       check_tool_name(name.text, name.location, report_);
-      add(name.text, {Origin::Info, name.location});
+      add(name.text, {Origin::Info, node});
     } else {
       add("mcp_beaver_info", {Origin::Info});
     }
@@ -272,7 +274,7 @@ void read_tool_controls(const Merged& merged, std::span<const Grant> grants, con
   const auto window = policy.limits().idempotency_window;
   for (const Grant& grant : grants) {
     if (grant.sql == nullptr) continue;
-    note_unenforced_parts(grant, guardfile.unenforced_guards);
+    if (!grant.plain) note_unenforced_parts(grant, guardfile.unenforced_guards);
     if (window) check_idempotency_key(*grant.sql, window->location, report);
   }
 }

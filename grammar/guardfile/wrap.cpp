@@ -202,7 +202,7 @@ class WrapReader {
 void read_wrap(const Merged& merged, std::span<const Grant> grants, const UniqueNames& clients, Guardfile& guardfile,
                Reporter& report) {
   WrapReader reader(grants, clients, guardfile, report);
-  for (const Node node : merged.wrapped) reader.read(node);
+  for (const Node node : merged.settings) reader.read(node);
   if (merged.complete) reader.check_complete();
 }
 
