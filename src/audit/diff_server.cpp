@@ -52,7 +52,12 @@ void compare_limits(ChangeLog& log, const manifest::Limits& before, const manife
   compare("statement-timeout", Looser::Higher, duration, &manifest::Limits::statement_timeout_ms);
   compare("idempotency-window", Looser::Lower, duration, &manifest::Limits::idempotency_window_ms);
   compare("max-concurrent", Looser::Higher, count, &manifest::Limits::max_concurrent);
-  compare("pool max", Looser::Higher, count, &manifest::Limits::pool_max);
+  if (before.pool_max() == 0 && after.pool_max() > 0) {
+    // The manifest does not say whether that is above the runtime's default.
+    log.add({Verdict::Review, "limit", "pool max", fmt::format("default -> {}", after.pool_max())});
+  } else {
+    compare("pool max", Looser::Higher, count, &manifest::Limits::pool_max);
+  }
   compare_rates(log, before, after);
 }
 

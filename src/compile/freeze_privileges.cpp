@@ -122,11 +122,18 @@ class Planner {
     }
   }
 
+  // Such a column can be granted even if the name turns out to mean another. One like ctid is defined nowhere.
+  bool surely_exists(const TableUse& table, const ColumnUse& use) const {
+    const catalog::Relation* relation = relation_of(table.table);
+    return use.defined_at || (relation != nullptr && !relation->uncertain_columns);
+  }
+
   void add_column(const Reach& reach, const TableUse& table, const ColumnUse& use) {
-    // A column that the schema has can be granted even if the name turns out to mean another.
-    if (!use.certain && !use.defined_at) {
-      plan_.gaps.insert(fmt::format("{} names the column {}, which may or may not be in {}", tool_, use.column,
-                                    table.table.qualified()));
+    if (!use.certain && !surely_exists(table, use)) {
+      // A schema that lacks the column is likely right, even where a migration could not be read.
+      (analysis_.catalog ? plan_.doubts : plan_.gaps)
+          .insert(fmt::format("{} names the column {}, which may or may not be in {}", tool_, use.column,
+                              table.table.qualified()));
       return;
     }
     const auto grant = [&](Action action) { grant_column(on_table(table, action), use.column); };

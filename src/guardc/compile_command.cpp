@@ -49,6 +49,10 @@ Exit run(const CompileOptions& options) {
 
   const std::string bytes = freeze(analysis);
   if (options.verify) return verify(options, bytes);
+  if (options.output == "-") {
+    print(bytes);
+    return Exit::Clean;
+  }
   if (is_an_input(options.output, *checked, options)) {
     return trouble(fmt::format("{} is a source file: give -o another name", options.output));
   }

@@ -124,6 +124,10 @@ def test_a_pin_that_moves_or_takes_another_value(folder):
         "widened pin p: takes another value, from literal"]
 
 
+def test_a_first_pool_size_may_be_above_the_default(folder):
+    assert changes(folder, top(""), policy("pool max=500"), status=0) == ["review limit pool max: default -> 500"]
+
+
 def view(query):
     return f"{USERS} CREATE VIEW v AS {query}"
 

@@ -83,6 +83,7 @@ STATEMENTS = {
         "SELECT x FROM a FOR SHARE",
         "SELECT b FROM b",
         "SELECT ctid FROM b",
+        "DELETE FROM log WHERE ctid IN (SELECT ctid FROM log LIMIT 1)",
         "SELECT id FROM by_caller",
         "SELECT id FROM staff_ids",
         "SELECT x FROM totals",
@@ -177,6 +178,13 @@ def test_without_a_schema_it_warns_or_refuses(folder):
 def test_it_warns_of_what_it_cannot_see_into(folder):
     run = role(folder, "SELECT f(1)", top='policy { allow-function "f" }')
     assert "the function f is not fully analysed" in run.stderr and "p.proname = 'f'" in run.stdout
+
+
+def test_a_migration_that_cannot_be_read_gives_only_a_warning(folder):
+    folder.write("s.sql", "CREATE TABLE a (x int); CREATE TABLE b (y int); ALTER TABLE b NEWER SYNTAX;")
+    run = role(folder, "SELECT (SELECT x FROM b) FROM a", "--schema", "s.sql")
+    assert "x, which may or may not be in public.b" in run.stderr
+    assert 'SELECT ("x") ON TABLE "public"."a"' in run.stdout and 'SELECT ("y") ON TABLE "public"."b"' in run.stdout
 
 
 def test_sqlite_has_no_roles(folder):

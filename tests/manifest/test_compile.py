@@ -2,6 +2,7 @@ import json
 import os
 import resource
 import shutil
+import subprocess
 
 import pytest
 
@@ -37,6 +38,12 @@ def test_a_file_source_is_named_and_not_read(folder):
 
 def test_it_prints_the_digest(folder):
     assert folder.compile(PLAIN).stdout == folder.read("app.manifest")[-32:].hex() + "  app.manifest\n"
+
+
+def test_a_dash_is_standard_output(folder):
+    folder.compile(PLAIN)
+    piped = subprocess.check_output([folder.guardc, "compile", "app.mcp.kdl", "-o", "-"], cwd=folder.path)
+    assert piped == folder.read("app.manifest")
 
 
 @pytest.mark.parametrize("text, rule", [
