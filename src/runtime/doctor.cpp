@@ -52,9 +52,11 @@ TypeKind json_kind(TypeKind kind) {
 
 bool type_drifted(TypeKind frozen, TypeKind live) {
   if (frozen == TypeKind::Any || live == TypeKind::Any || json_kind(frozen) == json_kind(live)) return false;
-  // MySQL and MariaDB keep booleans as integers, and MariaDB keeps JSON as text.
-  return !(frozen == TypeKind::Boolean && live == TypeKind::Integer) &&
-         !(frozen == TypeKind::Json && live == TypeKind::Text) && !(frozen == TypeKind::Text && live == TypeKind::Json);
+  // MySQL and MariaDB keep booleans as integers, and widen mixed integers to decimals. MariaDB keeps JSON as text.
+  using enum TypeKind;
+  constexpr std::array<std::pair<TypeKind, TypeKind>, 4> harmless = {
+      {{Boolean, Integer}, {Integer, Decimal}, {Json, Text}, {Text, Json}}};
+  return std::ranges::find(harmless, std::pair(frozen, live)) == harmless.end();
 }
 
 void compare_columns(const manifest::Tool& tool, const std::vector<LiveColumn>& live, Findings& findings) {

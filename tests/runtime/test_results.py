@@ -84,6 +84,13 @@ def test_values_arrive_exactly(db, schema):
         assert client.rows("get_all") == [{f"c{i}": value[2] for i, value in enumerate(values)}]
 
 
+@pytest.mark.parametrize("engine", ["sqlite"])
+def test_computed_json_is_nested_unless_it_is_cast_to_text(shop):
+    app = shop.compile(grant("get_json", "SELECT json_object('a', 1) AS j, CAST(json_object('a', 1) AS TEXT) AS t"))
+    with app.serve() as client:
+        assert client.rows("get_json") == [{"j": {"a": 1}, "t": '{"a":1}'}]
+
+
 def test_columns_with_one_name_both_arrive(shop):
     app = shop.compile(grant("get_pair", "SELECT a.id, b.id FROM orders a JOIN orders b ON b.id = 2 WHERE a.id = 1"))
     assert app.call("get_pair") == {"truncated": False, "columns": ["id", "id_2"], "rows": [{"id": 1, "id_2": 2}]}

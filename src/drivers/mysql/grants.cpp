@@ -69,8 +69,9 @@ void add_grant(std::string_view line, Credential& credential) {
   const std::string schema = reader.name({".", " TO "});
   const std::string name = reader.take(".") ? reader.name({" TO "}) : "*";
   if (line.ends_with(" WITH GRANT OPTION")) granted.push_back({"GRANT OPTION"});
+  const bool on_server = schema == "*" || granted.front().action == "PROXY";
   for (HeldPrivilege& held : granted) {
-    if (schema != "*" && held.action != "PROXY") {
+    if (!on_server) {
       using enum manifest::ObjectKind;
       held.kind = routine ? Function : name == "*" ? Schema : Table;
       held.schema = schema;
