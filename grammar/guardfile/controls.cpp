@@ -13,6 +13,13 @@ namespace {
 
 using Parts = std::vector<std::string>;
 
+// Other quotes, a list in one string or a LIKE pattern would make a denial that matches nothing.
+bool is_plain(std::string_view part) {
+  const auto holds = [&](std::string_view mark) { return part.find(mark) != std::string_view::npos; };
+  return trim(part) == part && part.find_first_of(",;'\"`()[]%?") == std::string_view::npos &&
+         std::ranges::none_of(std::array{"\u2018", "\u2019", "\u201C", "\u201D"}, holds);
+}
+
 // The parts of a dotted name, folded, each bare or in SQL's quotes. None where one could never match a name.
 Parts parts_of(std::string_view name) {
   Parts parts;
@@ -20,8 +27,8 @@ Parts parts_of(std::string_view name) {
     const bool quoted = name.starts_with('"') || name.starts_with('`');
     const size_t end = quoted ? name.find(name.front(), 1) : name.find('.');
     const std::string_view part = quoted ? name.substr(1, end - 1) : name.substr(0, end);
-    const bool plain = trim(part) == part && part.find_first_of(",\"`()") == std::string_view::npos;
-    if (part.empty() || (quoted ? end == std::string_view::npos : !plain)) return {};
+
+    if (part.empty() || (quoted ? end == std::string_view::npos : !is_plain(part))) return {};
     parts.push_back(fold_name(part));
     name.remove_prefix(part.size() + (quoted ? 2 : 0));
     if (name.empty()) return parts;

@@ -4,7 +4,7 @@
 
 #include "grammar/guardfile/scalars.h"
 #include "grammar/kdl/numbers.h"
-#include "grammar/kdl/quoting.h"
+#include "src/base/text.h"
 
 namespace guard::guardfile {
 namespace {
@@ -54,8 +54,8 @@ void report_misfit(const Value& value, const ValueSpec& spec, std::string_view o
   };
   if (spec.type == Type::Word) {
     finding.did_you_mean(value, spec.words);
-  } else if (spec.type == Type::Boolean && is_one_of(value.text, {"true", "false"})) {
-    offer(fmt::format("#{}", value.text));
+  } else if (spec.type == Type::Boolean && is_one_of(ascii_lower(value.text), {"true", "false"})) {
+    offer("#" + ascii_lower(value.text));
   } else if (value.is_string() && (spec.type == Type::Number || spec.type == Type::Integer)) {
     if (kdl::number_kind(value.text) != kdl::Kind::Missing) offer(std::string(value.text));
   } else if (value.is_number() && (spec.type == Type::Text || spec.type == Type::AnyText)) {

@@ -10,6 +10,7 @@
 
 #include "grammar/kdl/characters.h"
 #include "src/base/embedded_text.h"
+#include "src/base/large_array.h"
 #include "src/base/source.h"
 
 namespace guard::kdl {
@@ -65,8 +66,8 @@ class Node;
 struct Document {
   const Source* source = nullptr;
   Version version = Version::Two;
-  std::vector<Token> tokens;
-  std::vector<NodeRecord> nodes;  // in the order of the text, after a root that holds them all
+  LargeArray<Token> tokens;
+  LargeArray<NodeRecord> nodes;  // in the order of the text, after a root that holds them all
   std::vector<Annotation> annotations;
   std::vector<Span> comments;
   std::vector<Span> shorthands;  // the bare booleans of `required=true` and its like

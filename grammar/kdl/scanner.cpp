@@ -218,7 +218,13 @@ Token Scanner::scan_bare(bool bare_boolean) {
   if (*digit == '.' && document_.version == Version::Two) ++digit;
   if (is_digit(*digit)) {
     const Kind kind = number_kind(word);
-    if (kind == Kind::Missing) error(span, "this is not a number", "text that starts with a digit needs quotes");
+    if (kind == Kind::Missing && (word.ends_with('\'') || word.ends_with("\u201D"))) {
+      error(span, "only straight double quotes make a string", R"(write "...")");
+    } else if (kind == Kind::Missing) {
+      Diagnostic& found = error(span, "this is not a number, and text that starts with a digit needs quotes");
+      // Anything long may be a secret.
+      if (word.size() <= 8) suggest(found, span, quote(word), false);
+    }
     return {span, kind};
   }
   if (keyword_kind(word) != Kind::Missing) return reserved_word(span, bare_boolean);
