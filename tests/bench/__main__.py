@@ -1,6 +1,6 @@
 """Times every interface of a release build beside its peers, and prints Markdown tables.
 
-    python3 -m tests.bench [PART...]
+    /usr/bin/python3 -m tests.bench [PART...]
 """
 
 import argparse
