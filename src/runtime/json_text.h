@@ -6,13 +6,10 @@
 #include <string>
 #include <string_view>
 
+#include "src/base/json_string.h"
 #include "src/drivers/failure.h"
 
 namespace guard {
-
-// With its quotes. A byte that is not UTF-8 becomes U+FFFD.
-void append_json_string(std::string& out, std::string_view text);
-std::string json_string(std::string_view text);
 
 // "unknown tool `x`; did you mean `y`?"
 std::string unknown_name(std::string_view kind, std::string_view name, std::span<const std::string_view> known);

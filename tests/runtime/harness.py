@@ -141,6 +141,8 @@ class App:
     def serve_http(self, *options, address="127.0.0.1:0", **env):
         """Gives the URL."""
         command = self.command("serve", "--http", address, *options)
+        # ThreadSanitizer cannot see how the packaged cpp-httplib guards its static variables.
+        env = {"TSAN_OPTIONS": "ignore_noninstrumented_modules=1"} | env
         with subprocess.Popen(command, env=os.environ | self.env | env, stderr=subprocess.PIPE, text=True) as process:
             try:
                 yield process.stderr.readline().split()[-1]

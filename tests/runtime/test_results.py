@@ -16,6 +16,7 @@ EVERYWHERE = [
     ("TEXT", f"'{'long ' * 100}'", "long " * 100),
     ("TEXT", "''", ""),
     ("DOUBLE PRECISION", "1e300", 1e300),
+    ("TEXT", "'\x1b\x7f\x9b\xa0'", "\x1b\x7f\x9b\xa0"),
     ("TEXT", "NULL", None),
     ("TEXT", "'{\"a\": 1}'", '{"a": 1}'),
     ("JSON", "'{\"a\":\n[1, \"x\", null]}'", {"a": [1, "x", None]}),

@@ -1,6 +1,7 @@
 """A long-running server: its pool, its limits, and databases that go away."""
 
 import contextlib
+import itertools
 import json
 import select
 import shutil
@@ -197,15 +198,17 @@ def test_the_audit_log_has_a_line_a_call_and_no_values(shop):
 @on_sqlite
 def test_memory_stays_flat(shop):
     line = b'{"jsonrpc":"2.0","id":0,"method":"tools/call","params":{"name":"get_first"}}'
-    with counter(shop, "pool max=1").serve(ASAN_OPTIONS="quarantine_size_mb=0") as client:
-        def peak_after(rounds):
-            for _ in range(rounds):
-                client.write(b"\n".join([line] * 100))
-                assert all(b'"id":1}' in client.process.stdout.readline() for _ in range(100))
+    no_quarantine = "quarantine_size_mb=0:thread_local_quarantine_size_kb=0"
+    with counter(shop, "pool max=1").serve(ASAN_OPTIONS=no_quarantine) as client:
+        def peak_after(calls):
+            for _ in range(calls):
+                client.write(line)
+                assert b'"id":1}' in client.process.stdout.readline()
             return client.peak_memory_kib()
 
-        warm = peak_after(20)
-        assert peak_after(300) - warm < 2048
+        # A leak would show in every round, and a new thread shows in only one.
+        peaks = [peak_after(5000) for _ in range(5)]
+        assert min(after - before for before, after in itertools.pairwise(peaks)) < 100
 
 
 @pytest.fixture
