@@ -18,8 +18,11 @@
 namespace guard::guardfile {
 namespace {
 
+constexpr size_t most_grants = 500000;
+
 void check_annotations(const kdl::Document& document, Reporter& report) {
   for (const kdl::Annotation& annotation : document.annotations) {
+    if (report.full()) return;
     const Location location{document.source, annotation.span};
     report(rule::no_effect, location, "a type annotation means nothing in a guardfile")
         .fix("remove it", location, "", true);
@@ -101,6 +104,8 @@ Reading read(const Source& source, Found found, Files& files, Diagnostics& diagn
     report_family(*family, found, report);
   } else if (!wrap) {
     reading.is_guardfile = report_missing_wrap(documents.front(), found, report);
+  } else if (merged.grants.size() > most_grants) {
+    report(rule::malformed_node, wrap.head(), "a guardfile may hold at most {} grants", most_grants);
   } else {
     guardfile.location = wrap.head();
     if (const auto names = wrap.arguments(); !names.empty()) guardfile.name = names.back().text;

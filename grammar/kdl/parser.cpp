@@ -18,13 +18,14 @@ constexpr size_t most_errors = 100;
 // Once braces are known not to match, indentation tells which one is at fault.
 enum class Nesting : uint8_t { ByBraces, ByIndentation };
 
+enum class Outcome : uint8_t { Balanced, Unbalanced, TooLarge };
+
 class Parser {
  public:
   Parser(Document& document, Diagnostics& errors, size_t error_limit, Nesting nesting)
       : document_(document), text_(document.source->text()), in_(document, errors, error_limit), nesting_(nesting) {}
 
-  // Says whether the braces match.
-  bool run() {
+  Outcome run() {
     // Reserving touches no memory, and growing would copy it all.
     document_.tokens.reserve(std::min(text_.size() / 8, most_tokens));
     document_.nodes.reserve(std::min(text_.size() / 24, most_tokens / 2));
@@ -39,7 +40,8 @@ class Parser {
     }
     document_.nodes.front().next = static_cast<uint32_t>(document_.nodes.size());
     document_.misshapen |= !balanced_;
-    return balanced_;
+    if (is_too_large()) return Outcome::TooLarge;
+    return balanced_ ? Outcome::Balanced : Outcome::Unbalanced;
   }
 
  private:
@@ -62,9 +64,13 @@ class Parser {
     document_.shorthands.resize(mark.shorthands);
   }
 
+  bool is_too_large() const {
+    return document_.tokens.size() + document_.annotations.size() + dropped_tokens_ > most_tokens;
+  }
+
   void add(Token token) {
     document_.tokens.push_back(token);
-    if (document_.tokens.size() + document_.annotations.size() + dropped_tokens_ > most_tokens) {
+    if (is_too_large()) {
       in_.give_up(token.span, fmt::format("more than {} names and values in one file", most_tokens));
     }
   }
@@ -346,13 +352,16 @@ std::optional<Fix> upgrade(const Document& old) {
 Document parse(const Source& source, Diagnostics& diagnostics) {
   Diagnostics errors;
   Document document{.source = &source};
-  if (!check_characters(source, errors)) {
-    diagnostics.push_back(std::move(errors.front()));
-    return {.source = &source, .tokens = {Token()}, .nodes = {{0, 1, 1}}, .has_errors = true, .misshapen = true};
-  }
+  const auto unreadable = [&] {
+    diagnostics.push_back(std::move(errors.back()));
+    return Document{
+        .source = &source, .tokens = {Token()}, .nodes = {{0, 1, 1}}, .has_errors = true, .misshapen = true};
+  };
+  if (!check_characters(source, errors)) return unreadable();
   const size_t character_errors = errors.size();
-  const bool balanced = Parser(document, errors, most_errors, Nesting::ByBraces).run();
+  const Outcome outcome = Parser(document, errors, most_errors, Nesting::ByBraces).run();
   if (errors.empty()) return document;
+  if (outcome == Outcome::TooLarge) return unreadable();
 
   if (auto old = parse_version_one(source)) {
     diagnostics.push_back({.severity = Severity::Warning,
@@ -364,7 +373,7 @@ Document parse(const Source& source, Diagnostics& diagnostics) {
                            .fix = upgrade(*old)});
     return std::move(*old);
   }
-  if (!balanced) {
+  if (outcome == Outcome::Unbalanced) {
     errors.resize(character_errors);
     document = {.source = &source};
     Parser(document, errors, most_errors, Nesting::ByIndentation).run();

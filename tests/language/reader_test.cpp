@@ -278,6 +278,13 @@ TEST_F(Reader, KeepsTheOrderOfALargeFile) {
       std::ranges::is_sorted(diagnostics, {}, [](const Diagnostic& found) { return found.location.span.begin; }));
 }
 
+TEST_F(Reader, RefusesTooManyGrantsWithOneFinding) {
+  std::string grants;
+  for (int i = 0; i <= 500000; ++i) grants += "can;";
+  read_text(wrapped(grants));
+  EXPECT_EQ(rules(), Strings{"malformed-node"});
+}
+
 TEST_F(Reader, NeverShowsAPassword) {
   for (const char* nodes :
        {R"(database pgx { value literal "postgres://u:hunter2@h/d" })",
