@@ -63,7 +63,7 @@ class Recognizer {
               std::find_if_not(rest.begin() + 1, rest.end(), is_word_character) - rest.begin()};
     }
     if (is_one_of(rest.substr(0, 2), {"||", "&&", "==", "!=", "<=", ">=", "//", "[?"})) return {Kind::Symbol, 2};
-    return {Kind::Symbol, kdl::character_at(rest.data()).size};
+    return {Kind::Symbol, kdl::character_at(&rest.front()).size};
   }
 
   void advance() {

@@ -23,7 +23,7 @@ bool is_glob(std::string_view glob) {
   const auto take_character = [&] {
     take('\\');
     if (glob.empty()) return false;
-    glob.remove_prefix(kdl::character_at(glob.data()).size);
+    glob.remove_prefix(kdl::character_at(&glob.front()).size);
     return true;
   };
   const auto take_member = [&] { return !glob.starts_with('-') && !glob.starts_with(']') && take_character(); };

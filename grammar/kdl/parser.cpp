@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
 
 #include "grammar/kdl/scanner.h"
@@ -153,7 +154,8 @@ class Parser {
     for (bool spaced = in_.skip_node_space(); !at_node_end() && in_.peek() != '{';) {
       if (in_.at_pair('/', '-')) {
         if (!skip_slashdash()) return;
-        if ((dropping_block_ = in_.peek() == '{')) return;
+        dropping_block_ = in_.peek() == '{';
+        if (dropping_block_) return;
         const Mark before = mark();
         spaced = parse_entry(record);
         drop_since(before);
@@ -379,7 +381,8 @@ Document parse(const Source& source, Diagnostics& diagnostics) {
     Parser(document, errors, most_errors, Nesting::ByIndentation).run();
   }
   document.has_errors = true;
-  std::ranges::stable_sort(errors, {}, [](const Diagnostic& error) { return error.location.span.begin; });
+  std::ranges::sort(errors, {},
+                    [](const Diagnostic& error) { return std::tie(error.location.span.begin, error.message); });
   std::ranges::move(errors, std::back_inserter(diagnostics));
   return document;
 }
