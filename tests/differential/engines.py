@@ -161,7 +161,8 @@ class Sqlite(Engine):
         connection.executescript(";".join([*statements, "PRAGMA foreign_keys = ON"]))
         connection.text_factory = lambda data: data.decode(errors="replace")
         self.connections = {True: connection}
-        self.tables = {table.name: (table.writes, {column.name for column in table.open_columns})
+        self.tables = {table.name: (table.writes, {column.name for column in table.open_columns},
+                                    {"", "ROWID", *(column.name for column in table.columns)})
                        for table in self.schema.tables}
         self.owned = {each.name for each in self.schema.triggers + [t for t in self.schema.tables if t.view]}
 
@@ -183,7 +184,9 @@ class Sqlite(Engine):
     def authorize(self, action, table, column, database, inside):
         if table not in self.tables or not database or (inside or "").lower() in self.owned:
             return sqlite3.SQLITE_OK
-        writes, open_columns = self.tables[table]
+        writes, open_columns, all_columns = self.tables[table]
+        if column is not None and column not in all_columns:
+            return sqlite3.SQLITE_OK  # a subquery under a table's name
         allowed = bool(open_columns) and (not column or column in open_columns or column == "ROWID")
         if action in self.ACTIONS:
             allowed = allowed and self.ACTIONS[action] in writes
