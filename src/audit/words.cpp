@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "src/report/printable.h"
+#include "src/base/json_string.h"
 
 namespace guard::audit {
 
@@ -68,7 +68,7 @@ std::string text_of(const manifest::Scalar& scalar) {
   std::string text;
   switch (scalar.kind()) {
     case manifest::ScalarKind::String:
-      report::append_json_string(text, view(scalar.text()));
+      append_json_string(text, view(scalar.text()));
       break;
     case manifest::ScalarKind::Integer:
       return std::to_string(scalar.integer());

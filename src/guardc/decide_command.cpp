@@ -9,6 +9,7 @@
 #include <tuple>
 
 #include "src/base/input_limits.h"
+#include "src/base/json_string.h"
 #include "src/base/parallel.h"
 #include "src/base/text.h"
 #include "src/report/printable.h"
@@ -66,13 +67,13 @@ Answer answer_for(const compile::Decision& decision) {
     if (std::ranges::find(rules, finding.rule) == rules.end()) rules.push_back(finding.rule);
   }
   std::string line = rules.empty() ? R"({"allow": true, "rules": [)" : R"({"allow": false, "rules": [)";
-  for (const std::string_view rule : rules) report::append_json_string(line += rule == rules.front() ? "" : ", ", rule);
-  report::append_json_string(line += R"(], "reason": )", reason);
+  for (const std::string_view rule : rules) append_json_string(line += rule == rules.front() ? "" : ", ", rule);
+  append_json_string(line += R"(], "reason": )", reason);
   line += R"(, "tables": [)";
   for (const Need& need : needs_of(decision.reach)) {
-    report::append_json_string(line += line.ends_with('[') ? R"({"name": )" : R"(, {"name": )", need.table->name);
-    report::append_json_string(line += R"(, "op": )", need.op);
-    if (!need.table->schema.empty()) report::append_json_string(line += R"(, "schema": )", need.table->schema);
+    append_json_string(line += line.ends_with('[') ? R"({"name": )" : R"(, {"name": )", need.table->name);
+    append_json_string(line += R"(, "op": )", need.op);
+    if (!need.table->schema.empty()) append_json_string(line += R"(, "schema": )", need.table->schema);
     line += '}';
   }
   line += "]}\n";

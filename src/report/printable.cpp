@@ -68,25 +68,4 @@ size_t cell_width(std::string_view text) {
   return width;
 }
 
-void append_json_string(std::string& out, std::string_view text) {
-  constexpr auto is_plain = [](char c) { return is_visible_ascii(c) && c != '"' && c != '\\'; };
-  constexpr utf8proc_int32_t first_after_controls = 0xA0;
-  out += '"';
-  while (out += take_while(text, is_plain), !text.empty()) {
-    const auto [bytes, code_point] = take_character(text);
-    if (code_point < 0) {
-      out += "\\ufffd";
-    } else if (code_point == '"' || code_point == '\\') {
-      out.append(1, '\\').append(bytes);
-    } else if (code_point == '\n') {
-      out += "\\n";
-    } else if (code_point < first_after_controls) {
-      out += fmt::format("\\u{:04x}", code_point);
-    } else {
-      out += bytes;
-    }
-  }
-  out += '"';
-}
-
 }  // namespace guard::report

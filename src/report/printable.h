@@ -13,7 +13,4 @@ void append_printable(std::string& out, std::string_view text);
 // The terminal cells that printable(text) takes.
 size_t cell_width(std::string_view text);
 
-// Appends `text` as a JSON string. Bytes that are not UTF-8 become U+FFFD.
-void append_json_string(std::string& out, std::string_view text);
-
 }  // namespace guard::report

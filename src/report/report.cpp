@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "src/base/json_string.h"
 #include "src/report/formats.h"
 #include "src/report/printable.h"
 

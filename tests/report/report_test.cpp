@@ -5,7 +5,6 @@
 #include <random>
 
 #include "src/report/positions.h"
-#include "src/report/printable.h"
 
 namespace guard::report {
 namespace {
@@ -128,12 +127,6 @@ TEST(Github, GivesNoColumnsForSeveralLines) {
   const Source source("f", "ab\ncd");
   EXPECT_EQ(rendered(Format::Github, {{Severity::Warning, "r", "m", find(source, "b\nc")}}),
             "::warning file=f,line=1,endLine=2,title=r::m\n");
-}
-
-TEST(Json, EscapesAnyBytes) {
-  std::string out;
-  append_json_string(out, "\"\\\n\x01\x7F\xFFé");
-  EXPECT_EQ(out, R"("\"\\\n\u0001\u007f\ufffdé")");
 }
 
 TEST(Positions, AgreeWithCountingFromTheStart) {
