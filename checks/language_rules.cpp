@@ -15,7 +15,7 @@ constexpr Rule explained(names::Name rule, std::string_view summary, std::string
 
 constexpr std::array rules = {
     explained(
-        {"kdl-syntax"}, "The file is neither KDL 2 nor KDL 1.",
+        {"kdl-syntax"}, "The file is neither KDL 2 nor KDL 1",
         "Nothing in a file can be trusted until all of it can be read. Every fault is reported in one run, by the "
         "rules of KDL 2. The file must be UTF-8.",
         R"(param "id" type="integer" required = true)",

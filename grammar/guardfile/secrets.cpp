@@ -38,6 +38,26 @@ bool has_password_setting(std::string_view text) {
   return false;
 }
 
+// Past what may stand before a value: blanks, escaped line breaks, block comments and a type annotation.
+size_t skip_to_value(std::string_view text, size_t at) {
+  for (size_t open_comments = 0; at < text.size();) {
+    const std::string_view rest = text.substr(at);
+    if (rest.starts_with("/*") || (open_comments > 0 && rest.starts_with("*/"))) {
+      open_comments = rest[0] == '/' ? open_comments + 1 : open_comments - 1;
+      at += 2;
+    } else if (open_comments > 0 || rest[0] == ' ' || rest[0] == '\t') {
+      ++at;
+    } else if (rest[0] == '\\') {
+      at = text.find_first_not_of("\r\n", text.find_first_of("\r\n", at));
+    } else if (rest[0] == '(') {
+      at = text.find_first_not_of(')', text.find_first_of(")\r\n", at));
+    } else {
+      return at;
+    }
+  }
+  return text.size();
+}
+
 // The quoted string or the run of other text at `at`.
 Span value_at(std::string_view text, uint32_t at, size_t& open_strings) {
   const size_t quote = text.find_first_not_of('#', text[at] == 'r' ? at + 1 : at);
@@ -71,11 +91,15 @@ std::vector<Span> secret_spans(const Source& source) {
   for (size_t at = text.find(literal); at != npos; at = text.find(literal, done)) {
     done = at + literal.size();
     const size_t word_end = text.substr(done).starts_with('"') ? done + 1 : done;
-    const size_t value =
-        text.find_first_not_of(text.substr(word_end).starts_with(" \\") ? " \\\t\r\n" : " \t", word_end);
     const bool starts_word = at == 0 || std::string_view(" \t\r\n{;\"-").find(text[at - 1]) != npos;
-    if (starts_word && value != npos && value > word_end)
-      add(value_at(text, static_cast<uint32_t>(value), open_strings));
+    if (!starts_word) continue;
+    const auto value = static_cast<uint32_t>(skip_to_value(text, word_end));
+    if (value == word_end) continue;
+    Span secret = value < text.size() ? value_at(text, value, open_strings) : Span{value, value};
+    // What was skipped is masked as well: the word may have been prose, and the real thing may lie in between.
+    if (const size_t gap = text.find_first_not_of(" \t", word_end); gap < value)
+      secret.begin = static_cast<uint32_t>(gap);
+    add(secret);
   }
 
   // A URL may stand anywhere, after a misspelt `literal` too.
