@@ -12,6 +12,7 @@ void apply(const Session& session, const ddl::AlterTable& alter);
 void apply(const Session& session, const ddl::CreateSequence& create);
 // The relation, and every one that inherits from it, parents first.
 std::vector<StoredRelation*> family_of(StoredRelation& relation);
+void add_parent(const Session& session, StoredRelation& table, StoredRelation& parent, bool partition);
 void detach(StoredRelation& child, StoredRelation& parent);
 
 // ---- columns.cpp

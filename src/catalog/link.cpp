@@ -86,6 +86,10 @@ void take_procedures(const Store& store, const ddl::Code& code, Body& body) {
       // Its names would be looked up in the wrong database.
       body.opaque |= procedure->body.viewpoint.search_path != body.viewpoint.search_path;
       if (procedure->written == nullptr) continue;
+      // What it hands back may land in a field of NEW.
+      body.opaque |= std::ranges::any_of(procedure->written->parameters, [](const ddl::Parameter& parameter) {
+        return parameter.mode == ddl::ParameterMode::Out || parameter.mode == ddl::ParameterMode::InOut;
+      });
       const auto further = procedure->written->code.procedures;
       pending.insert(pending.end(), further.begin(), further.end());
     }

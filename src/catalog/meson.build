@@ -3,6 +3,7 @@ catalog_lib = static_library(
   'catalog',
   files(
     'columns.cpp',
+    'doubter.cpp',
     'keys.cpp',
     'layout.cpp',
     'link.cpp',

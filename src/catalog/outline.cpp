@@ -61,7 +61,20 @@ std::optional<size_t> find_subject(Words words, size_t at) {
   return std::nullopt;
 }
 
-bool clause_keeps_columns(std::string_view first, std::string_view second) {
+// The column of ALTER [COLUMN] name TYPE ..., SET ... or DROP ..., unless that changes what the column shows.
+std::string_view altered_column(Words clause) {
+  const size_t at = word_at(clause, 1) == "column" ? 2 : 1;
+  const std::string_view action = word_at(clause, at + 1);
+  const bool in_place =
+      action == "type" || (is_one_of(action, {"set", "drop", "add"}) &&
+                           is_one_of(word_at(clause, at + 2), {"data", "default", "not", "generated", "identity"}));
+  return word_at(clause, 0) == "alter" && in_place ? clause[at] : std::string_view();
+}
+
+bool clause_keeps_columns(Words clause) {
+  const std::string_view first = word_at(clause, 0);
+  const std::string_view second = word_at(clause, 1);
+  if (!altered_column(clause).empty()) return true;
   if (first == "add" || first == "drop") {
     return is_one_of(second, {"constraint", "index", "key", "primary", "unique", "foreign", "check", "fulltext",
                               "spatial", "partition"});
@@ -105,9 +118,15 @@ std::vector<std::string_view> Phrase::names_after(std::string_view word) const {
 
 bool Phrase::may_change_columns() const {
   bool changes = false;
-  for_each_clause(rest, 0,
-                  [&](Words clause) { changes |= !clause_keeps_columns(word_at(clause, 0), word_at(clause, 1)); });
+  for_each_clause(rest, 0, [&](Words clause) { changes |= !clause_keeps_columns(clause); });
   return changes;
+}
+
+std::vector<std::string_view> Phrase::altered_columns() const {
+  std::vector<std::string_view> names;
+  for_each_clause(rest, 0, [&](Words clause) { names.push_back(altered_column(clause)); });
+  std::erase(names, "");
+  return names;
 }
 
 std::vector<std::string_view> Phrase::generated_columns() const {

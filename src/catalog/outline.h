@@ -25,6 +25,8 @@ struct Phrase {
   std::vector<std::string_view> names_after(std::string_view word) const;
   bool may_change_columns() const;
   std::vector<std::string_view> generated_columns() const;
+  // Those that stay, but may get another type, default or nullability.
+  std::vector<std::string_view> altered_columns() const;
 };
 
 // `words` come from split_words(), and must outlive the phrases.

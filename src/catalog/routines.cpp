@@ -77,7 +77,9 @@ void apply(const Session& session, const ddl::CreateFunction& create) {
   if (routine != nullptr && create.if_exists == ddl::IfExists::Skip) return;
   // Unless it surely takes the old one's place, either body may run.
   const bool replaces = create.if_exists == ddl::IfExists::Replace && session.surely_runs(name);
-  const Body rival = routine != nullptr && !replaces ? routine->body : Body();
+  Body rival = routine != nullptr && !replaces ? routine->body : Body();
+  // Only the procedures that the last definition calls are followed.
+  rival.opaque |= routine != nullptr && !replaces && !routine->written->code.procedures.empty();
   if (routine == nullptr) routine = &session.store.add_routine(schema, name);
 
   routine->location = session.where;

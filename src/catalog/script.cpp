@@ -5,6 +5,7 @@
 #include "grammar/sql/ddl/script.h"
 #include "src/base/text.h"
 #include "src/catalog/sqlite_file.h"
+#include "src/catalog/words.h"
 
 namespace guard::catalog {
 namespace {
@@ -75,19 +76,39 @@ std::vector<Span> up_sections(const Source& source) {
   return sections;
 }
 
-// Flyway fills in ${schema}. before a name. Spaces in its place leave the name in the default schema, and every offset.
+// Flyway fills in ${schema}. before a name, and Go's templates {{ .Schema }}. Spaces in its place leave the name in the
+// default schema, and every offset.
 std::string_view without_schema_placeholders(std::string_view text, sql::Arena& arena) {
-  if (text.find("${") == npos) return text;
+  if (text.find("}.") == npos && text.find("}\".") == npos && text.find("}`.") == npos) return text;
   std::string copy(text);
-  for (size_t at = copy.find("${"); at != npos; at = copy.find("${", at + 1)) {
-    const size_t close = copy.find_first_of("}$ \n", at + 2);
-    if (close == npos || copy[close] != '}') continue;
+  for (size_t brace = copy.find('{', 1); brace != npos; brace = copy.find('{', brace + 1)) {
+    const size_t at = brace - 1;
+    const bool doubled = copy[at] == '{';
+    if (!doubled && copy[at] != '$') continue;
+    size_t close = copy.find_first_of(doubled ? "}{\n'" : "}{ \n", at + 2);
+    if (close == npos || copy[close] != '}' || (doubled && copy[++close] != '}')) continue;
     const size_t quotes =
         at > 0 && (copy[at - 1] == '"' || copy[at - 1] == '`') && copy[close + 1] == copy[at - 1] ? 1 : 0;
     const size_t length = close + 2 + 2 * quotes - at;
     if (copy[close + 1 + quotes] == '.') copy.replace(at - quotes, length, length, ' ');
   }
   return arena.text(copy);
+}
+
+// Where a tool ends a statement at a comment, the `;` may be missing. One takes the comment's place.
+std::string_view with_semicolons(std::string_view text, sql::Arena& arena) {
+  std::string copy;
+  for (size_t at = text.find("\n--"); at != npos; at = text.find("\n--", at + 1)) {
+    const std::string_view line = trim(text.substr(at + 1, text.find('\n', at + 1) - at - 1));
+    if (!is_one_of(comment_key(line),
+                   {"+goosestatementend", "+migratestatementend", ">statement-breakpoint", "bun:split", ";;"}) ||
+        trim(text.substr(0, at)).ends_with(';')) {
+      continue;
+    }
+    if (copy.empty()) copy = text;
+    copy.replace(at + 1, line.size(), line.size(), ' ')[at + 1] = ';';
+  }
+  return copy.empty() ? text : arena.text(copy);
 }
 
 void forget_rolled_back(std::vector<ddl::Change>& changes) {
@@ -127,8 +148,8 @@ tl::expected<Script, std::string> read_script(Dialect dialect, const std::string
   Script script{*source, kind == ScriptKind::Foreign, {}, std::make_unique<sql::Arena>(first_block_bytes)};
   for (const Span span : script.foreign ? std::vector<Span>() : up_sections(**source)) {
     const Location location{*source, span};
-    auto changes =
-        ddl::read_script(dialect, without_schema_placeholders(location.text(), *script.arena), *script.arena);
+    const std::string_view text = without_schema_placeholders(location.text(), *script.arena);
+    auto changes = ddl::read_script(dialect, with_semicolons(text, *script.arena), *script.arena);
     forget_rolled_back(changes);
     script.sections.push_back({location, script.arena->list(changes)});
   }

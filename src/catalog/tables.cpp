@@ -22,20 +22,7 @@ bool can_copy_from(const Session& session, const Relation* source, StoredRelatio
 
 void add_parent(const Session& session, StoredRelation& table, const ddl::AddParent& part) {
   StoredRelation* parent = session.find(part.parent);
-  if (!can_copy_from(session, parent, table)) return;
-  const auto family = family_of(table);
-  if (std::ranges::count(family, parent) + std::ranges::count(table.parents, parent) > 0) return;
-  table.parents.push_back(parent);
-  parent->children.push_back(&table);
-  table.is_partition = part.partition;
-  for (const Column* column : parent->columns) {
-    StoredColumn inherited = stored(column);
-    inherited.local = false;
-    StoredColumn* own = add_column(session, table, std::move(inherited));
-    if (own == nullptr) continue;
-    own->not_null |= column->not_null;
-    own->local &= !part.partition;
-  }
+  if (can_copy_from(session, parent, table)) add_parent(session, table, *parent, part.partition);
 }
 
 void copy_like(const Session& session, StoredRelation& table, const ddl::Like& like) {
@@ -131,6 +118,22 @@ std::vector<StoredRelation*> family_of(StoredRelation& relation) {
     }
   }
   return family;
+}
+
+void add_parent(const Session& session, StoredRelation& table, StoredRelation& parent, bool partition) {
+  const auto family = family_of(table);
+  if (std::ranges::count(family, &parent) + std::ranges::count(table.parents, &parent) > 0) return;
+  table.parents.push_back(&parent);
+  parent.children.push_back(&table);
+  table.is_partition = partition;
+  for (const Column* column : parent.columns) {
+    StoredColumn inherited = stored(column);
+    inherited.local = false;
+    StoredColumn* own = add_column(session, table, std::move(inherited));
+    if (own == nullptr) continue;
+    own->not_null |= column->not_null;
+    own->local &= !partition;
+  }
 }
 
 void detach(StoredRelation& child, StoredRelation& parent) {

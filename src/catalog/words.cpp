@@ -98,7 +98,11 @@ std::string built_text(std::string_view expressions, bool double_quoted_strings)
   std::string gap;
   bool in_format = false;
   bool in_format_arguments = false;
+  bool spoken_for = false;
   const auto close_gap = [&] {
+    for (const std::string_view word : split_words(gap)) {
+      spoken_for = is_one_of(word, {"execute", "raise"}) || (spoken_for && !is_one_of(word, {";", "loop"}));
+    }
     const bool new_statement = gap.find(';') != npos;
     in_format_arguments = !new_statement && (in_format_arguments || (in_format && trim(gap).starts_with(',')));
     const std::string_view joined = std::string_view(gap).substr(0, gap.find(';'));
@@ -116,7 +120,7 @@ std::string built_text(std::string_view expressions, bool double_quoted_strings)
       continue;
     }
     close_gap();
-    if (!in_format_arguments) built += blank_placeholders(content);
+    if (!in_format_arguments && !spoken_for) built += blank_placeholders(content);
   }
   close_gap();
   return built;

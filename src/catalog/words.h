@@ -24,6 +24,7 @@ std::vector<std::string_view> split_words(std::string_view text);
 std::string blank_placeholders(std::string_view text);
 
 // The text that SQL expressions build from their string constants, with a blank for everything else. Keeps case.
+// In a block, those of EXECUTE and RAISE are left out, since no variable gets them.
 std::string built_text(std::string_view expressions, bool double_quoted_strings);
 
 // The content of every 'string constant', one to a line.

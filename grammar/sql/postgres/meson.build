@@ -26,6 +26,7 @@ postgres_lib = static_library(
   'script.cpp',
   'script_reader.cpp',
   'splitter.cpp',
+  'stand_in.cpp',
   'syntax_error.cpp',
   dependencies: [tree_dep, fmt_dep, simdjson_dep, pg_query_dep],
 )

@@ -7,6 +7,7 @@
 #include "grammar/sql/postgres/definer.h"
 #include "grammar/sql/postgres/ignorable.h"
 #include "grammar/sql/postgres/older_syntax.h"
+#include "grammar/sql/postgres/stand_in.h"
 
 namespace guard::sql::postgres {
 namespace {
@@ -85,8 +86,6 @@ void ScriptReader::read_statements(std::string_view text) {
 }
 
 void ScriptReader::read_statement(std::string_view text) {
-  // Inside a routine it is judged as the function that does the same.
-  if (routine_ && Lexer(text).accept("notify")) text = "SELECT pg_notify(NULL, NULL)";
   const bool ignorable = is_ignorable(text);
   if (ignorable && !routine_) return;
   const size_t kept = changes_.size();
@@ -116,9 +115,27 @@ void ScriptReader::read_dynamic(std::string_view expression, std::string_view bo
   run_block("sql", *constant);
 }
 
+// Keeps the arguments as a query, and the name for the catalog, which has the procedure's body.
+void ScriptReader::read_call(std::string_view call) {
+  const size_t kept = routine_->statements.size();
+  read_statement(arena_.text(fmt::format("SELECT {}", call)));
+  if (routine_->statements.size() == kept) return;
+  const auto* select = std::get_if<Select>(&routine_->statements.back()->body);
+  const bool alone = select != nullptr && select->outputs.size() == 1 && select->from.empty();
+  const Call* procedure = alone ? std::get_if<Call>(&select->outputs[0].value->node) : nullptr;
+  if (procedure == nullptr) return give_up("CALL names no procedure", call);
+  std::vector<Output> arguments;
+  for (const Expr* argument : procedure->arguments) arguments.push_back({argument});
+  routine_->statements.back() = arena_.make(Query{.body = Select{arena_.list(arguments)}});
+  routine_->procedures.push_back(procedure->name);
+}
+
 void ScriptReader::read_step(const Step& step, std::string_view body) {
   switch (step.kind) {
     case StepKind::Statement:
+      if (!routine_) return read_statement(step.text);
+      if (Lexer rest(step.text); rest.accept("call")) return read_call(step.text.substr(rest.offset()));
+      if (const auto query = stand_in_for(step.text)) return read_statement(arena_.text(*query));
       return read_statement(step.text);
     case StepKind::Expressions:
       return read_statement(arena_.text(fmt::format("SELECT {}", step.text)));
@@ -175,7 +192,8 @@ ddl::Code ScriptReader::read_routine(std::string_view language, std::string_view
           .assigned_columns = arena_.list(procedure.assigned_columns),
           .opaque = routine.opaque || procedure.loses_track_of_row,
           .effects = inner.changes_.empty() ? nullptr : arena_.make(ddl::Block{arena_.list(inner.changes_)}),
-          .text = body};
+          .text = body,
+          .procedures = arena_.list(routine.procedures)};
 }
 
 }  // namespace guard::sql::postgres

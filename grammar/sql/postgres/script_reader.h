@@ -33,6 +33,7 @@ class ScriptReader {
  private:
   struct Routine {
     std::vector<const Query*> statements;
+    std::vector<Path> procedures;
     bool opaque = false;
   };
 
@@ -41,6 +42,7 @@ class ScriptReader {
   Procedure read_body(std::string_view language, std::string_view body);
   void read_statements(std::string_view text);
   void read_statement(std::string_view text);
+  void read_call(std::string_view call);
   void read_step(const Step& step, std::string_view body);
   void read_dynamic(std::string_view expression, std::string_view body);
   void give_up(std::string_view reason, std::string_view text);
