@@ -21,6 +21,7 @@ struct MergedTable {
   std::string_view definition;
   Operations operations{};
   Operations direct_operations{};
+  Operations function_operations{};
   std::set<std::string> routes;
   std::map<std::string_view, MergedColumn> columns;
   std::set<std::pair<std::string_view, uint32_t>> scopes;
@@ -91,6 +92,11 @@ void note_route(std::set<std::string>& routes, const Reach& reach, Route route, 
   if (!text.empty()) routes.insert(std::move(text));
 }
 
+bool in_called_function(const Reach& reach, Route route) {
+  return reach.hop(route, StepKind::Function) != nullptr && reach.hop(route, StepKind::Trigger) == nullptr &&
+         reach.hop(route, StepKind::Cascade) == nullptr;
+}
+
 std::string_view query_of(const Analysis& analysis, const TableName& view) {
   const catalog::Relation* relation = analysis.catalog->find_relation(view.schema, view.name, {});
   return relation != nullptr && relation->query ? std::string_view(relation->query->text) : std::string_view();
@@ -121,6 +127,7 @@ MergedTables merge_tables(const Analysis& analysis, const SqlGrant& grant, const
     if (use.view) table.definition = query_of(analysis, use.table);
     table.operations |= operation_of(use.op);
     if (use.origin.route == direct) table.direct_operations |= operation_of(use.op);
+    if (in_called_function(reach, use.origin.route)) table.function_operations |= operation_of(use.op);
     note_route(table.routes, reach, use.origin.route);
   }
   for (const ColumnUse& use : reach.columns) {
@@ -153,8 +160,9 @@ Offset<manifest::ReachedTable> add_table(Builder& builder, const MergedTables::v
   const auto scopes = add_any(builder, table.scopes, [&](const auto& scope) {
     return manifest::CreateScope(builder, add_name(builder, scope.first), scope.second);
   });
-  return CreateReachedTable(builder, schema, name, table.view, table.operations, table.direct_operations, routes,
-                            columns, scopes, add_definition(builder, table.definition));
+  return CreateReachedTable(builder, schema, name, table.view, table.operations, table.direct_operations,
+                            table.function_operations, routes, columns, scopes,
+                            add_definition(builder, table.definition));
 }
 
 struct MergedRoutine {

@@ -2,6 +2,7 @@
 
 // What the runtime asks of a database engine.
 
+#include <algorithm>
 #include <chrono>
 #include <memory>
 #include <optional>
@@ -104,6 +105,13 @@ struct Driver {
 };
 
 inline bool needs_writable_transaction(const manifest::Tool& tool) { return tool.writes() || tool.locks_rows(); }
+
+// Whether the statement itself makes such a write.
+inline bool makes_write(const manifest::Tool& tool, std::initializer_list<manifest::WriteKind> kinds) {
+  return std::any_of(tool.own_writes()->begin(), tool.own_writes()->end(), [&](const manifest::Write* write) {
+    return std::ranges::find(kinds, write->kind()) != kinds.end();
+  });
+}
 
 // The rest of a truncated read is skipped while that is cheaper than a new connection.
 class SkipBudget {

@@ -40,6 +40,7 @@ constexpr std::array meanings = std::to_array<Meaning>({
     {"42S02", UpstreamFailed, "a table does not exist"},
     {"42703", UpstreamFailed, "a column does not exist"},
     {"42S22", UpstreamFailed, "a column does not exist"},
+    {"42P21", UpstreamFailed, "the statement mixes collations"},
     {"42883", UpstreamFailed, "no function or operator takes those types"},
     {"42", UpstreamFailed, "the statement does not fit the database or its privileges; `guardrun doctor` says more"},
     {"44", ConstraintViolation, "a view's check option was violated"},

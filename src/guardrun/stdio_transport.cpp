@@ -5,6 +5,7 @@
 
 #include <atomic>
 #include <cerrno>
+#include <chrono>
 #include <condition_variable>
 #include <mutex>
 #include <thread>
@@ -18,9 +19,11 @@ namespace guard {
 namespace {
 
 constexpr std::chrono::milliseconds patience(2);
+constexpr std::chrono::microseconds worth_a_handover(500);
 
 // Handing a call to another thread costs more than a point lookup does. So the thread that reads a message also
 // answers it, while a second one stands by and takes over the reading if that answer is slow.
+// While answers are slow, as from a distant database, it takes over without waiting.
 class StdioTransport {
  public:
   StdioTransport(const McpServer& server, size_t max_threads, int stop_signal)
@@ -47,8 +50,11 @@ class StdioTransport {
       if (status == LineReader::Status::End) break;
       leave_input();
       lock.unlock();
+      const auto start = std::chrono::steady_clock::now();
       answer(status, line, reply);
+      const bool slow = std::chrono::steady_clock::now() - start > worth_a_handover;
       lock.lock();
+      slow_ = slow;
     }
     ended_ = true;
     activity_.notify_all();
@@ -58,7 +64,7 @@ class StdioTransport {
   void leave_input() {
     reading_ = false;
     ++messages_;
-    if (watcher_asleep_) activity_.notify_one();
+    if (watcher_asleep_ || slow_) activity_.notify_one();
     if (spare_threads_ > 0 || threads_.size() + 1 >= max_threads_) return;
     ++spare_threads_;
     threads_.emplace_back([this] {
@@ -77,9 +83,12 @@ class StdioTransport {
     watched_ = true;
     while (!ended_) {
       const uint64_t seen = messages_;
-      activity_.wait_for(lock, patience, [&] { return ended_; });
+      if (activity_.wait_for(lock, patience, [&] { return ended_ || (slow_ && !reading_); })) break;
       if (messages_ != seen) continue;
-      if (!reading_) break;
+      if (!reading_) {
+        slow_ = true;
+        break;
+      }
       watcher_asleep_ = true;
       activity_.wait(lock, [&] { return messages_ != seen || ended_; });
       watcher_asleep_ = false;
@@ -125,6 +134,7 @@ class StdioTransport {
   uint64_t messages_ = 0;
   size_t spare_threads_ = 0;
   bool reading_ = false;
+  bool slow_ = false;  // the latest answer was, or the one under way is
   bool watched_ = false;
   bool watcher_asleep_ = false;
   bool ended_ = false;

@@ -46,7 +46,7 @@ bool valid_param(const Param* param) {
 }
 
 bool valid_table(const ReachedTable* table, const Tool& tool) {
-  return known(table->operations()) && known(table->direct_operations()) &&
+  return known(table->operations()) && known(table->direct_operations()) && known(table->function_operations()) &&
          all(table->columns(), [](const ReachedColumn* column) { return known(column->operations()); }) &&
          all(table->scopes(), [&](const Scope* scope) {
            return scope->param() < tool.params()->size() && tool.params()->Get(scope->param())->pinned() != nullptr;

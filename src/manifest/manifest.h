@@ -2,6 +2,8 @@
 
 // The way into a manifest. Nothing reads one that has not passed through Verified.
 
+#include <algorithm>
+#include <array>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -54,5 +56,22 @@ constexpr TypeKind kind_of(SqlType type) { return static_cast<TypeKind>(type); }
 
 static_assert(dialect_of(Engine::MAX) == Dialect::Mariadb && dialect_of(Engine::Sqlite) == Dialect::Sqlite);
 static_assert(static_cast<size_t>(SqlType::MAX) + 1 == type_kind_names.size());
+
+inline bool has_write(Operations operations) {
+  return has(operations, Operations::Insert | Operations::Update | Operations::Delete);
+}
+
+// Whether a function that the statement calls is known to write.
+inline bool writes_in_function(const Tool& tool) {
+  return std::any_of(tool.tables()->begin(), tool.tables()->end(),
+                     [](const ReachedTable* table) { return has_write(table->function_operations()); });
+}
+
+// As GRANT spells it.
+inline std::string_view keyword_of(Action action) {
+  constexpr std::array<std::string_view, 6> keywords = {"USAGE", "SELECT", "INSERT", "UPDATE", "DELETE", "EXECUTE"};
+  static_assert(keywords.size() == static_cast<size_t>(Action::MAX) + 1);
+  return keywords.at(static_cast<size_t>(action));
+}
 
 }  // namespace guard::manifest

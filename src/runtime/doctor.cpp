@@ -7,6 +7,7 @@
 #include <set>
 #include <tuple>
 
+#include "src/base/counted.h"
 #include "src/base/text.h"
 #include "src/runtime/pool.h"
 #include "src/runtime/result_writer.h"
@@ -24,8 +25,8 @@ class Findings {
   void warning(std::string_view text) { add("warning", text, warnings_); }
 
   Examination conclude(size_t prepared, size_t tools) const {
-    return {fmt::format("{}{} of {} tools prepared; {} error{}, {} warning{}\n", lines_, prepared, tools, errors_,
-                        errors_ == 1 ? "" : "s", warnings_, warnings_ == 1 ? "" : "s"),
+    return {fmt::format("{}{} of {} tools prepared; {}, {}\n", lines_, prepared, tools, counted(errors_, "error"),
+                        counted(warnings_, "warning")),
             errors_ == 0};
   }
 
@@ -94,15 +95,13 @@ void check_pinned_values(const manifest::Tool& tool, Findings& findings) {
 using Need = std::tuple<std::string, ObjectKind, std::string, std::string, std::string>;
 
 std::set<Need> needed_privileges(const manifest::Manifest& manifest, const std::string& default_schema) {
-  constexpr std::array<const char*, 6> actions = {"USAGE", "SELECT", "INSERT", "UPDATE", "DELETE", "EXECUTE"};
-  static_assert(actions.size() == static_cast<size_t>(manifest::Action::MAX) + 1);
   std::set<Need> needed;
   for (const manifest::Privilege* privilege : *manifest.privileges()) {
     // MariaDB grants on a sequence as on a table.
     const bool as_table = privilege->kind() == ObjectKind::Sequence && manifest.engine() != manifest::Engine::Postgres;
     const ObjectKind kind = as_table ? ObjectKind::Table : privilege->kind();
     const auto add = [&](std::string_view column) {
-      needed.emplace(actions.at(static_cast<size_t>(privilege->action())), kind,
+      needed.emplace(manifest::keyword_of(privilege->action()), kind,
                      privilege->schema()->size() > 0 ? privilege->schema()->str() : default_schema,
                      privilege->name()->str(), ascii_lower(column));
     };

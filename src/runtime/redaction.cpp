@@ -98,10 +98,22 @@ size_t match_at(std::string_view text, size_t at, bool after_mask, manifest::Red
   return 0;
 }
 
+// Bare digits inside a sentence could be anything, but as a whole value they are how these are often stored.
+bool is_bare(std::string_view text, manifest::Redaction pattern) {
+  if (run_of(text, is_digit) < text.size()) return false;
+  if (pattern == manifest::Redaction::Ssn) return text.size() == 9;
+  if (text.size() == 11 && text.starts_with('1')) text.remove_prefix(1);
+  // No North American area code starts with 1, as every Unix time of this era does.
+  return pattern == manifest::Redaction::Phone && text.size() == 10 && text[0] >= '2';
+}
+
 }  // namespace
 
 std::optional<std::string> redact(std::string_view text, std::span<const manifest::Redaction> patterns) {
   if (patterns.empty()) return std::nullopt;
+  if (std::ranges::any_of(patterns, [&](auto pattern) { return is_bare(text, pattern); })) {
+    return std::string(redaction_mask);
+  }
   std::string masked;
   size_t copied = 0;
   for (size_t at = 0; at < text.size();) {

@@ -73,10 +73,15 @@ TEST(Scrubber, MasksPatternsAndSparesLookalikes) {
     EXPECT_EQ(scrubber.text(std::string("see <") + secret + ">, or " + secret + "."),
               "see <[redacted]>, or [redacted].");
   }
+  for (const char* bare : {"078051120", "4155552671", "14155552671"}) {
+    EXPECT_EQ(scrubber.text(bare), "[redacted]");
+    EXPECT_EQ(scrubber.text(std::string("order ") + bare), std::nullopt);
+  }
   EXPECT_EQ(scrubber.text("12 4111 1111 1111 1111 09"), "12 [redacted] 09");
   EXPECT_EQ(scrubber.text(R"({"to":"a\u0040b.example","n":1})"), R"({"to":"[redacted]","n":1})");
-  for (const char* harmless : {"4111111111111112", "2024-01-02 03:04:05", "01-02-2024 10:30", "1700000000000", "@ada",
-                               "a@b", "192.168.100.200", "41111111-1111-1111-8111-111111111111", "1234.50"}) {
+  for (const char* harmless :
+       {"4111111111111112", "2024-01-02 03:04:05", "01-02-2024 10:30", "1700000000000", "1700000000", "@ada", "a@b",
+        "192.168.100.200", "41111111-1111-1111-8111-111111111111", "1234.50"}) {
     EXPECT_EQ(scrubber.text(harmless), std::nullopt) << harmless;
   }
 }

@@ -73,11 +73,31 @@ def test_a_write_through_a_sqlite_view_counts(shop):
 
 
 @pytest.mark.parametrize("engine", ["sqlite"])
-def test_sqlite_foreign_keys_follow_the_dsn(shop):
+def test_sqlite_foreign_keys_hold_unless_the_dsn_turns_them_off(shop):
     shop.create("CREATE TABLE items (order_id INT REFERENCES orders (id));")
     app = shop.compile(grant("add_item", "INSERT INTO items (order_id) VALUES (99)"))
-    assert code_of(app.call("add_item", DSN=shop.dsn + "?_fk=1")) == "constraint_violation"
-    assert app.call("add_item")["rows_affected"] == 1
+    assert code_of(app.call("add_item")) == "constraint_violation"
+    assert app.call("add_item", DSN=shop.dsn + "?_fk=0")["rows_affected"] == 1
+
+
+@pytest.mark.parametrize("engine", ["sqlite"])
+def test_sqlite_full_text_tables(db):
+    db.create("CREATE VIRTUAL TABLE notes USING fts5(body);", "INSERT INTO notes VALUES ('old')")
+    app = db.compile(grant("set_note", "UPDATE notes SET body = 'new' WHERE rowid = 1"),
+                     grant("search_notes", "SELECT body FROM notes WHERE notes MATCH ?", "query:string"))
+    with app.serve() as client:
+        assert client.call("set_note") == {"rows_affected": 1}
+        assert client.rows("search_notes", query="new") == [{"body": "new"}]
+        for query in ['ne"w', "new AND"]:
+            assert code_of(client.call("search_notes", query=query)) == "invalid_argument"
+
+
+@pytest.mark.parametrize("engine", ["mariadb"])
+def test_replace_counts_the_rows_that_it_destroys_under_returning(shop):
+    statement = "REPLACE INTO orders (id, customer, code) VALUES (3, 'y', ?) RETURNING id"
+    app = shop.compile(grant("set_order", statement, "code:string"))
+    assert_rolled_back(app.call("set_order", {"code": "d"}), 2, 1)
+    assert app.call("set_order", {"code": "c"})["rows_affected"] == 1
 
 
 @on_postgres
@@ -119,6 +139,21 @@ def test_the_writes_of_a_querys_function_count(shop):
         assert_rolled_back(client.call("forget_customer", name="ada"), 3, 1)
         assert [client.call("forget_customer", name="bob")["rows_affected"] for _ in range(2)] == [1, 0]
     assert shop.scalar("SELECT count(*) FROM orders") == 3
+
+
+@pytest.mark.parametrize("engine", SERVER_ENGINES)
+def test_the_writes_of_a_writes_function_count(shop):
+    shop.create("CREATE TABLE log (n INT);")
+    body = "INSERT INTO log VALUES (1), (2), (3)"
+    function = shop.pick(postgres=f"CREATE FUNCTION noted() RETURNS int LANGUAGE sql AS '{body}; SELECT 7'",
+                         mysql=f"CREATE FUNCTION noted() RETURNS INT DETERMINISTIC BEGIN {body}; RETURN 7; END")
+    shop.execute(function)
+    shop.ddl += shop.pick(postgres=f"{function};", mysql=f"\nDELIMITER //\n{function}//\n")
+    statement = "UPDATE orders SET total = noted() WHERE id = 1"
+    app = shop.compile(grant("set_few", statement), grant("set_all", statement, extra="max-writes 4"))
+    assert_rolled_back(app.call("set_few"), 4, 1)
+    assert app.call("set_all") == {"rows_affected": 4}
+    assert shop.scalar("SELECT count(*) FROM log") == 3
 
 
 @on_postgres

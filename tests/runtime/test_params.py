@@ -63,15 +63,18 @@ def test_optional_filters_defaults_and_omitted_limits(shop, schema):
 def test_lists_bind_as_one_value(shop):
     odd = ['a"b', "c\\d", "NULL", "e,f", "{g}", " h ", "\u00e9\U0001f600", "i\nj"]
 
-    def within(column, mysql_type):
+    def within(column, mysql_item, mysql_type):
         return shop.pick(
             postgres=f"{column} = ANY(?)", sqlite=f"{column} IN (SELECT value FROM json_each(?))",
-            mysql=f"{column} IN (SELECT v FROM JSON_TABLE(?, '$[*]' COLUMNS (v {mysql_type} PATH '$')) AS j)")
+            mysql=f"{column} IN (SELECT {mysql_item} FROM JSON_TABLE(?, '$[*]' COLUMNS (v {mysql_type} PATH '$')) j)")
 
+    if shop.engine in ("mariadb", "mysql"):
+        shop.execute("ALTER TABLE orders CONVERT TO CHARACTER SET utf8mb4 COLLATE utf8mb4_unicode_ci")
     app = shop.compile(
-        shop.tool("list_ids", f"SELECT id FROM orders WHERE {within('id', 'BIGINT')} ORDER BY id",
+        shop.tool("list_ids", f"SELECT id FROM orders WHERE {within('id', 'v', 'BIGINT')} ORDER BY id",
                   'ids:array items="integer"'),
-        shop.tool("list_names", f"SELECT customer FROM orders WHERE {within('customer', 'VARCHAR(50)')} ORDER BY id",
+        shop.tool("list_names",
+                  f"SELECT customer FROM orders WHERE {within('customer', 'JSON_UNQUOTE(v)', 'JSON')} ORDER BY id",
                   'names:array items="string"'),
         shop.tool("add_order", "INSERT INTO orders (customer) VALUES (?)", "name:string"),
     )
@@ -120,6 +123,9 @@ POSTGRES_TYPING = [
     ("$1", "boolean", True, True),
     ("$1 + $1", "integer", 4, 8),
     ("date '2024-01-01' + $1", "integer", 2, "2024-01-03"),
+    ("date '2024-01-03' - $1", "integer", 2, "2024-01-01"),
+    ("timestamp '2024-01-01 07:30' = ANY($1)", 'array items="string" format="date-time"',
+     ["2020-01-01T00:00:00Z", "2024-01-01T09:30:00+02:00"], True),
     ("'[10, 20]'::jsonb -> $1", "integer", 1, 20),
     ("jsonb_build_object('k', $1)", "string", "v", {"k": "v"}),
     ("ARRAY[1, 2] @> $1", 'array items="integer"', [2], True),

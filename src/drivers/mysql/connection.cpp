@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <unordered_map>
@@ -12,6 +12,8 @@
 
 namespace guard::mysql_driver {
 namespace {
+
+using manifest::WriteKind;
 
 using Statement = Owned<MYSQL_STMT, mysql_stmt_close>;
 
@@ -31,16 +33,20 @@ MYSQL_BIND bind_of(const BoundValue& value) {
 
 // An upsert reports 2 for a row that it updates, and REPLACE 1 more for each row that it deletes.
 uint64_t rows_written(const manifest::Tool& tool, uint64_t affected, const char* info) {
-  const auto& writes = *tool.own_writes();
-  if (std::none_of(writes.begin(), writes.end(), [](const manifest::Write* write) {
-        return write->kind() == manifest::WriteKind::Upsert || write->kind() == manifest::WriteKind::Replace;
-      })) {
-    return affected;
-  }
+  if (!makes_write(tool, {WriteKind::Upsert, WriteKind::Replace})) return affected;
   // "Records: 3  Duplicates: 1  Warnings: 0", or nothing for one row.
   const std::string_view count = info == nullptr ? "1" : split_at(split_at(info, ' ').second, ' ').first;
   const uint64_t records = std::min(parse_number<uint64_t>(count).value_or(affected), affected);
   return std::max(records, affected - records);
+}
+
+// The session counters that tell of writes which the server's own count leaves out: those of a function, and the rows
+// that REPLACE destroys under RETURNING.
+std::span<const std::string_view> counters_for(const manifest::Tool& tool) {
+  static constexpr std::array<std::string_view, 3> all = {"Handler_delete", "Handler_update", "Handler_write"};
+  if (!tool.writes()) return {};
+  if (tool.own_writes()->size() == 0 || writes_in_function(tool)) return all;
+  return std::span(all).first(tool.returns_rows() && makes_write(tool, {WriteKind::Replace}) ? 2 : 0);
 }
 
 class MysqlConnection final : public Connection {
@@ -54,9 +60,7 @@ class MysqlConnection final : public Connection {
     const bool writable = needs_writable_transaction(tool);
     start_clock();
     const auto begun = writable ? session_->execute("START TRANSACTION READ WRITE") : Fallible<void>();
-    const bool through_function = tool.writes() && tool.own_writes()->size() == 0;
-    auto written = begun.and_then(
-        [&] { return through_function ? execute_counting(tool, values, rows) : execute(tool, values, rows); });
+    auto written = begun.and_then([&] { return execute_counting(tool, values, rows); });
     if (session_->stop_watch()) return timed_out(timeout_ms_);
     if (!written && !session_->usable() && (!begun || !tool.writes())) written.error().aftermath = Aftermath::Retryable;
     if (!writable) return written;
@@ -137,21 +141,23 @@ class MysqlConnection final : public Connection {
     return written;
   }
 
-  // A query reports none of the writes of the functions that it calls, but the session's counters have them.
   Fallible<Written> execute_counting(const manifest::Tool& tool, std::span<const BoundValue> values, RowSink& rows) {
+    const auto counters = counters_for(tool);
+    if (counters.empty()) return execute(tool, values, rows);
     // On MySQL, reading the counters adds to them. Two readings tell how much.
-    const auto first = handler_writes();
-    const auto before = first.and_then([&](uint64_t) { return handler_writes(); });
-    return before.and_then([&](uint64_t) { return execute(tool, values, rows); })
-        .and_then([&](const Written&) { return handler_writes(); })
-        .map([&](uint64_t after) { return Written{after - *before - (*before - *first)}; });
+    const auto first = sum_of(counters);
+    const auto before = first.and_then([&](uint64_t) { return sum_of(counters); });
+    auto written = before.and_then([&](uint64_t) { return execute(tool, values, rows); });
+    return written.and_then([&](const Written&) { return sum_of(counters); }).map([&](uint64_t after) {
+      const uint64_t own = tool.own_writes()->size() > 0 ? written->rows : 0;
+      return Written{std::max(own, after - *before - (*before - *first)), written->last_insert_id};
+    });
   }
 
-  Fallible<uint64_t> handler_writes() {
-    return session_
-        ->column("SHOW SESSION STATUS WHERE Variable_name IN ('Handler_write', 'Handler_update', 'Handler_delete')")
-        .and_then([](const std::vector<std::string>& counters) -> Fallible<uint64_t> {
-          if (counters.size() != 3)
+  Fallible<uint64_t> sum_of(std::span<const std::string_view> names) {
+    return session_->column(fmt::format("SHOW SESSION STATUS WHERE Variable_name IN ('{}')", fmt::join(names, "', '")))
+        .and_then([&](const std::vector<std::string>& counters) -> Fallible<uint64_t> {
+          if (counters.size() != names.size())
             return fail(ErrorCode::ForbiddenPolicy, "the server does not count this statement's writes");
           uint64_t sum = 0;
           for (const std::string& counter : counters) sum += parse_number<uint64_t>(counter).value_or(0);

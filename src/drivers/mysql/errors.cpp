@@ -30,6 +30,7 @@ constexpr std::array refinements = std::to_array<Refinement>({
     {ER_CONSTRAINT_FAILED, "23514", "CONSTRAINT `"},
     {mysql_check_violated, "23514", "constraint '"},
     {ER_VIEW_CHECK_FAILED, "44000", ""},
+    {ER_CANT_AGGREGATE_2COLLATIONS, "42P21", ""},
     {ER_NON_UNIQ_ERROR, "42702", ""},
     {ER_TRUNCATED_WRONG_VALUE_FOR_FIELD, "22007", ""},
     {WARN_DATA_TRUNCATED, "22007", ""},

@@ -21,6 +21,18 @@ struct Plan {
   std::optional<Query> widening_probe;
 };
 
+// One date-time, or an array literal of them, which are all quoted and need no escapes.
+std::string in_utc(std::string_view text) {
+  std::string converted;
+  while (true) {
+    const auto [piece, rest] = split_at(text, '"');
+    converted += utc_timestamp(piece).value_or(std::string(piece));
+    if (rest.empty()) return converted;
+    converted += '"';
+    text = rest;
+  }
+}
+
 // Gives null for NULL. `storage` holds the text where `value` does not.
 const char* text_of(const BoundValue& value, const manifest::Param& param, Oid type, std::string& storage) {
   const auto printed = [&](auto number) {
@@ -34,9 +46,9 @@ const char* text_of(const BoundValue& value, const manifest::Param& param, Oid t
                         [&](double number) { return printed(number); },
                         [&](const std::string& text) {
                           // A timestamp without a zone would drop the offset unread.
-                          if (type != oid::timestamp || param.format() != manifest::Format::DateTime)
-                            return text.c_str();
-                          return (storage = utc_timestamp(text).value_or(text)).c_str();
+                          const bool zoneless = type == oid::timestamp || type == oid::timestamp_array;
+                          if (!zoneless || param.format() != manifest::Format::DateTime) return text.c_str();
+                          return (storage = in_utc(text)).c_str();
                         },
                     },
                     value);

@@ -94,15 +94,25 @@ std::vector<Types> starting_points(const manifest::Tool& tool) {
   return all;
 }
 
-// Text would turn a number or flag into a string, and an integer cannot hold 1.5.
+// Text would turn a number or flag into a string, `current_date - $1` into a date, and an integer cannot hold 1.5.
 bool loses_meaning(const manifest::Param& param, Oid inferred) {
   const auto among = [&](std::initializer_list<Oid> types) {
     return std::ranges::find(types, inferred) != types.end();
   };
-  if (param.type() == ScalarKind::String) return false;
-  return among({oid::text, oid::text_array}) ||
-         (param.type() == ScalarKind::Number &&
-          among({oid::int2, oid::int4, oid::int8, oid::int4_array, oid::int8_array}));
+  const bool holds_fractions =
+      among({oid::numeric, oid::float4, oid::float8, oid::numeric_array, oid::float4_array, oid::float8_array});
+  switch (param.type()) {
+    case ScalarKind::Integer:
+      return !holds_fractions &&
+             !among({oid::int2, oid::int4, oid::int8, oid::int2_array, oid::int4_array, oid::int8_array});
+    case ScalarKind::Number:
+      return !holds_fractions;
+    case ScalarKind::Boolean:
+      return !among({oid::boolean, oid::boolean_array});
+    case ScalarKind::String:
+      break;
+  }
+  return false;
 }
 
 void prefer_declared(Session& session, const manifest::Tool& tool, Types& types) {

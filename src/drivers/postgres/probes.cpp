@@ -57,11 +57,12 @@ bool star_may_be_packed(const ReachedTable& table, const manifest::Tool& tool) {
 std::optional<Query> write_counter(const manifest::Tool& tool) {
   const auto& writes = *tool.own_writes();
   const bool in_cte = std::any_of(writes.begin(), writes.end(), [](const auto* write) { return write->in_cte(); });
-  if (!tool.writes() || (writes.size() > 0 && !in_cte)) return std::nullopt;
+  if (!tool.writes() || (writes.size() > 0 && !in_cte && !writes_in_function(tool))) return std::nullopt;
   Query query;
   std::string targets;
   for (const ReachedTable* table : *tool.tables()) {
-    if (manifest::has(table->direct_operations(), Operations::Insert | Operations::Update | Operations::Delete)) {
+    // A query may owe its writes to a function that was not analysed, so it names no target.
+    if (writes.size() > 0 && has_write(table->direct_operations() | table->function_operations())) {
       targets += (targets.empty() ? "" : ", ") + oid_of(*table, query);
     }
   }

@@ -11,8 +11,10 @@ namespace guard::postgres_driver {
 namespace oid {
 inline constexpr Oid unknown = 0, boolean = 16, bytea = 17, int8 = 20, int2 = 21, int4 = 23, text = 25, json = 114,
                      float4 = 700, float8 = 701, boolean_array = 1000, int4_array = 1007, text_array = 1009,
-                     int8_array = 1016, varchar = 1043, date = 1082, time = 1083, timestamp = 1114, timestamptz = 1184,
-                     interval = 1186, numeric_array = 1231, timetz = 1266, numeric = 1700, uuid = 2950, jsonb = 3802;
+                     int8_array = 1016, int2_array = 1005, float4_array = 1021, float8_array = 1022,
+                     timestamp_array = 1115, varchar = 1043, date = 1082, time = 1083, timestamp = 1114,
+                     timestamptz = 1184, interval = 1186, numeric_array = 1231, timetz = 1266, numeric = 1700,
+                     uuid = 2950, jsonb = 3802;
 }  // namespace oid
 
 struct ColumnType {

@@ -197,10 +197,14 @@ class SqliteConnection final : public Connection {
     if (!stepped) return tl::unexpected(stepped.error());
 
     // A write to a view changes nothing itself: its INSTEAD OF trigger does.
-    const sqlite3_int64 own = sqlite3_changes64(handle());
+    // After a query, sqlite3_changes still tells of an earlier statement.
+    const sqlite3_int64 own = tool.own_writes()->size() > 0 ? sqlite3_changes64(handle()) : 0;
     const auto changed = static_cast<uint64_t>(own > 0 ? own : sqlite3_total_changes64(handle()) - total_before);
     Written written{.rows = std::max(changed, displaced.rows)};
-    if (const sqlite3_int64 id = sqlite3_last_insert_rowid(handle()); id != 0) written.last_insert_id = id;
+    // A virtual table sets the id on an UPDATE too.
+    using enum manifest::WriteKind;
+    const sqlite3_int64 id = sqlite3_last_insert_rowid(handle());
+    if (id != 0 && makes_write(tool, {Insert, Upsert, Replace})) written.last_insert_id = id;
     return written;
   }
 
@@ -229,6 +233,7 @@ Fallible<std::unique_ptr<Connection>> connect(const manifest::Manifest& manifest
   if (status != SQLITE_OK) return cannot_connect("the SQLite file does not exist or cannot be opened");
 
   sqlite3_db_config(handle, SQLITE_DBCONFIG_DEFENSIVE, 1, nullptr);
+  sqlite3_db_config(handle, SQLITE_DBCONFIG_ENABLE_FKEY, 1, nullptr);
   sqlite3_db_config(handle, SQLITE_DBCONFIG_DQS_DML, 0, nullptr);
   sqlite3_db_config(handle, SQLITE_DBCONFIG_ENABLE_LOAD_EXTENSION, 0, nullptr);
   sqlite3_db_config(handle, SQLITE_DBCONFIG_ENABLE_FTS3_TOKENIZER, 0, nullptr);

@@ -32,6 +32,9 @@ Failure last_failure(sqlite3* database, uint64_t timeout_ms) {
     default:
       break;
   }
+  for (const std::string_view search_fault : {"fts5: syntax error", "unterminated string", "malformed MATCH"}) {
+    if (message.starts_with(search_fault)) return {ErrorCode::InvalidArgument, "a full-text query is not well formed"};
+  }
   for (const std::string_view known : {"no such table", "no such column", "no such function", "no such module",
                                        "malformed JSON", "integer overflow"}) {
     if (message.starts_with(known)) {
