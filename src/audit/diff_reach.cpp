@@ -80,6 +80,34 @@ void compare_definitions(ChangeLog& log, Dialect dialect, std::string_view kind,
            more_rows ? "redefined, and may show more rows" : "redefined", "", ChangedSql{before->str(), after->str()}});
 }
 
+void report_unmasked(ChangeLog& log, Dialect dialect, const Table& before, const Table& after) {
+  if (before.definition == nullptr || after.definition == nullptr) return;
+  if (view(before.definition) == view(after.definition)) return;
+  const auto unmasked = unmasked_columns(canonical_tokens(dialect, view(before.definition)),
+                                         canonical_tokens(dialect, view(after.definition)));
+  for (const auto& [key, column] : after.columns) {
+    if (std::ranges::find(unmasked, ascii_lower(key)) == unmasked.end()) continue;
+    log.add({Verdict::Widened, "column", column.name, "was computed, and now gives a column as it is"});
+  }
+}
+
+// A column that a tool only filtered or sorted by, and now returns. The reach calls both a read.
+void report_returned(ChangeLog& log, const manifest::Tool& before, const manifest::Tool& after) {
+  if (!before.returns_rows() || !before.result_complete() || after.result()->size() <= before.result()->size()) return;
+  const auto holds = [](const auto* columns, std::string_view name) {
+    return std::any_of(columns->begin(), columns->end(),
+                       [&](const auto* column) { return equal_ignoring_ascii_case(view(column->name()), name); });
+  };
+  for (const manifest::ResultColumn* column : *after.result()) {
+    const std::string_view name = view(column->name());
+    const auto read_it = [&](const manifest::ReachedTable* table) { return holds(table->columns(), name); };
+    if (!name.empty() && !holds(before.result(), name) &&
+        std::any_of(before.tables()->begin(), before.tables()->end(), read_it)) {
+      log.add({Verdict::Widened, "column", std::string(name), "now in the result"});
+    }
+  }
+}
+
 void compare_kept_table(ChangeLog& log, Dialect dialect, const Table& before, const Table& after) {
   const std::string prefix = after.use.name + ".";
   for (const std::string& column : missing_from(after.scopes, before.scopes)) {
@@ -89,6 +117,7 @@ void compare_kept_table(ChangeLog& log, Dialect dialect, const Table& before, co
     log.add({Verdict::Narrowed, "scope", prefix + column, "now proven"});
   }
   compare_definitions(log, dialect, "view", after.use.name, before.definition, after.definition);
+  report_unmasked(log, dialect, before, after);
 }
 
 using Routines = std::map<std::string, const manifest::Routine*>;
@@ -129,6 +158,8 @@ void compare_reach(ChangeLog& log, Dialect dialect, const manifest::Tool* before
                   if (old_table != nullptr && new_table != nullptr)
                     compare_kept_table(log, dialect, *old_table, *new_table);
                 });
+
+  if (before != nullptr) report_returned(log, *before, after);
 
   const auto compare_routines = [&](std::string_view kind, auto list_of) {
     for_each_pair(routines_of(before ? (before->*list_of)() : nullptr, dialect),

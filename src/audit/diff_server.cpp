@@ -112,6 +112,10 @@ void compare_servers(ChangeLog& log, const Subject& before, const Subject& after
   compare_limits(log, *before.manifest->limits(), *after.manifest->limits());
   compare_guards(log, "redaction", redactions_of(*before.manifest), redactions_of(*after.manifest));
   compare_guards(log, "guard", before.foreign_guards, after.foreign_guards);
+  if (missing_from(after.foreign_guard_texts, before.foreign_guard_texts).size() >
+      missing_from(after.foreign_guards, before.foreign_guards).size()) {
+    log.add({Verdict::Review, "guard", "", "one that only other runtimes enforce has changed, or guards another tool"});
+  }
   compare_denied_keys(log, *before.manifest, *after.manifest);
   compare_exposure(log, *before.manifest, *after.manifest);
 }

@@ -7,6 +7,7 @@
 #include "src/audit/grid.h"
 #include "src/audit/statement_text.h"
 #include "src/audit/words.h"
+#include "src/base/counted.h"
 #include "src/report/printable.h"
 
 namespace guard::audit {
@@ -17,7 +18,7 @@ using manifest::has;
 std::string mark_of(const manifest::ReachedTable& table) {
   std::string mark;
   if (has(table.operations(), Operations::Read)) mark += 'R';
-  if (has(table.operations(), Operations::Insert | Operations::Update | Operations::Delete)) mark += 'W';
+  if (has_write(table.operations())) mark += 'W';
   if (has(table.operations(), Operations::Lock)) mark += 'L';
   return table.direct_operations() == Operations::NONE ? "(" + mark + ")" : mark;
 }

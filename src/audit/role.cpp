@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "src/audit/words.h"
+#include "src/base/counted.h"
 #include "src/base/text.h"
 #include "src/manifest/sql_names.h"
 #include "src/report/printable.h"
@@ -110,10 +111,9 @@ std::string grant(Dialect dialect, const manifest::Privilege& privilege, const G
       object.insert(0, "FUNCTION ");
       break;
   }
-  constexpr std::array<std::string_view, 6> actions = {"USAGE", "SELECT", "INSERT", "UPDATE", "DELETE", "EXECUTE"};
   std::vector<std::string> columns = strings_of(privilege.columns());
   for (std::string& column : columns) column = quoted_name(dialect, column);
-  return fmt::format("GRANT {}{} ON {} TO {};\n", actions.at(static_cast<size_t>(privilege.action())),
+  return fmt::format("GRANT {}{} ON {} TO {};\n", manifest::keyword_of(privilege.action()),
                      privilege.columns() == nullptr ? "" : " (" + joined(columns) + ")", object,
                      quoted_grantee(dialect, grantee));
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <map>
 
 #include "grammar/sql/front_end.h"
 #include "src/base/text.h"
@@ -26,6 +27,33 @@ TokenSpan from_first_of(TokenSpan tokens, std::initializer_list<std::string_view
 TokenSpan deciding_rows(const Tokens& query) {
   const TokenSpan tail = from_first_of(query, {"from"});
   return !tail.empty() && query.front() == "select" ? tail : TokenSpan(query);
+}
+
+// A name without its quotes, or nothing for another token.
+std::string name_in(std::string_view token) {
+  if (token.starts_with('"') || token.starts_with('`') || token.starts_with('[')) {
+    return token.size() > 2 ? ascii_lower(token.substr(1, token.size() - 2)) : "";
+  }
+  const char first = token.front();
+  const bool word = (first >= 'a' && first <= 'z') || first == '_' || !is_ascii(token.substr(0, 1));
+  return word && token != "null" && token != "case" ? std::string(token) : "";
+}
+
+// For each named column of a query's first select list, whether it is a column as it is.
+std::map<std::string, bool> plain_columns(const Tokens& query) {
+  std::map<std::string, bool> columns;
+  TokenSpan rest = from_first_of(query, {"select"});
+  rest = rest.first(rest.size() - from_first_of(rest, {"from"}).size());
+  while (rest.size() > 1) {
+    const TokenSpan next = from_first_of(rest.subspan(1), {","});
+    const TokenSpan item = rest.subspan(1, rest.size() - 1 - next.size());
+    if (const std::string name = item.empty() ? "" : name_in(item.back()); !name.empty()) {
+      columns[name] =
+          std::ranges::all_of(item, [](const std::string& token) { return token == "." || !name_in(token).empty(); });
+    }
+    rest = next;
+  }
+  return columns;
 }
 
 }  // namespace
@@ -55,6 +83,16 @@ bool may_show_more_rows(const Tokens& before, const Tokens& after) {
   if (added.empty()) return false;
   return (added.front() != "where" && added.front() != "and") ||
          !from_first_of(added, {"or", "xor", "||", "union"}).empty() || !from_first_of(new_part, {"except"}).empty();
+}
+
+std::vector<std::string> unmasked_columns(const Tokens& before, const Tokens& after) {
+  const auto old_columns = plain_columns(before);
+  std::vector<std::string> names;
+  for (const auto& [name, plain] : plain_columns(after)) {
+    const auto old = old_columns.find(name);
+    if (plain && old != old_columns.end() && !old->second) names.push_back(name);
+  }
+  return names;
 }
 
 std::vector<std::string> lines_of(std::string_view sql) {

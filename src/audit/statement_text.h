@@ -20,6 +20,9 @@ Tokens canonical_tokens(Dialect dialect, std::string_view sql, std::span<const s
 // same from FROM on, or has one more condition at its end.
 bool may_show_more_rows(const Tokens& before, const Tokens& after);
 
+// The names, in lower case, of the view's columns that were computed, as a mask is, and now give a column as it is.
+std::vector<std::string> unmasked_columns(const Tokens& before, const Tokens& after);
+
 // For display, with tabs as spaces.
 std::vector<std::string> lines_of(std::string_view sql);
 

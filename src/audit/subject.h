@@ -13,6 +13,8 @@ struct Subject {
   // The nodes of its guardfile that guard a SQL tool under other runtimes only, such as `confirm`. A file that has
   // any does not compile, so a manifest has no place for them.
   std::vector<std::string> foreign_guards;
+  // The same with their arguments, as written but for blanks and quotes.
+  std::vector<std::string> foreign_guard_texts;
 };
 
 }  // namespace guard::audit

@@ -114,8 +114,4 @@ std::string rate_text(const manifest::Limits& limits) {
   return fmt::format("{}/{}s", limits.rate_count(), static_cast<double>(limits.rate_window_ns()) / 1e9);
 }
 
-std::string counted(size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
 }  // namespace guard::audit

@@ -46,7 +46,4 @@ std::string duration_text(uint64_t milliseconds);
 // "10/60s".
 std::string rate_text(const manifest::Limits& limits);
 
-// "1 tool", "2 tools".
-std::string counted(size_t count, std::string_view noun);
-
 }  // namespace guard::audit

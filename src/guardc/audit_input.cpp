@@ -23,7 +23,12 @@ tl::expected<audit::Subject, Exit> compile_subject(const std::string& path, std:
     return tl::unexpected(trouble(fmt::format("the manifest of {} would be {}", path, manifest.error())));
   }
   audit::Subject subject{std::move(*manifest)};
-  for (const auto& guard : checked->analysis.guardfile.unenforced_guards) subject.foreign_guards.push_back(guard.value);
+  for (const auto& guard : checked->analysis.guardfile.unenforced_guards) {
+    subject.foreign_guards.push_back(guard.value);
+    const auto [source, span] = guard.location;
+    std::erase_if(subject.foreign_guard_texts.emplace_back(source->text().substr(span.begin, span.size())),
+                  [](unsigned char c) { return c <= ' ' || c == '"'; });
+  }
   return subject;
 }
 

@@ -5,7 +5,7 @@
 
 #include <filesystem>
 
-#include "src/audit/words.h"
+#include "src/base/counted.h"
 #include "src/base/input_limits.h"
 #include "src/compile/freeze.h"
 #include "src/manifest/manifest.h"
@@ -28,7 +28,8 @@ Exit verify(const CompileOptions& options, std::string_view bytes) {
 bool is_an_input(const std::string& output, const Checked& checked, const CompileOptions& options) {
   std::vector<std::string> inputs = checked.analyzer->shared_paths();
   inputs.push_back(options.file);
-  return output.ends_with(".kdl") || std::ranges::any_of(inputs, [&](const std::string& input) {
+  return output.ends_with(".kdl") || output.ends_with(".sql") ||
+         std::ranges::any_of(inputs, [&](const std::string& input) {
            std::error_code ignored;
            return std::filesystem::equivalent(input, output, ignored);
          });
@@ -60,7 +61,7 @@ Exit run(const CompileOptions& options) {
     return trouble(fmt::format("cannot write {}: {}", options.output, written.error()));
   }
   if (const size_t left_out = analysis.guardfile.other_tools.size(); left_out > 0) {
-    complain(fmt::format("left out {}", audit::counted(left_out, "non-SQL tool")));
+    complain(fmt::format("left out {}", counted(left_out, "non-SQL tool")));
   }
   // The digest comes first, for a script to pass on to --expect-digest.
   print(fmt::format("{}  {}\n", manifest::Verified::digest_of(bytes), report::printable(options.output)));

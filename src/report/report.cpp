@@ -2,18 +2,12 @@
 
 #include <fmt/core.h>
 
+#include "src/base/counted.h"
 #include "src/base/json_string.h"
 #include "src/report/formats.h"
 #include "src/report/printable.h"
 
 namespace guard::report {
-namespace {
-
-std::string counted(size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
-}  // namespace
 
 Output& Output::operator<<(std::string_view text) {
   constexpr size_t piece_bytes = size_t{64} << 10;

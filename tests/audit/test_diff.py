@@ -37,6 +37,7 @@ def policy(entries):
 WIDENINGS = [
     (sql("SELECT a FROM t"), sql("SELECT a, b FROM t"), "column t.b: gains read"),
     (sql("SELECT a FROM t"), sql("SELECT a FROM t WHERE b > 0"), "column t.b: gains read"),
+    (sql("SELECT a FROM t ORDER BY b"), sql("SELECT a, b FROM t ORDER BY b"), "column b: now in the result"),
     (sql("SELECT a FROM t"), sql("SELECT * FROM t"), "column t.*: gains read"),
     (sql("SELECT t.a FROM t"), sql("SELECT t.a FROM t, hr.t u"), "table hr.t: gains read"),
     (sql("SELECT a FROM t"), sql("SELECT a FROM t FOR UPDATE"), "table t: gains lock"),
@@ -128,6 +129,15 @@ def test_a_first_pool_size_may_be_above_the_default(folder):
     assert changes(folder, top(""), policy("pool max=500"), status=0) == ["review limit pool max: default -> 500"]
 
 
+def test_a_guard_that_moves_to_another_tool_is_shown(folder):
+    def confirming(name):
+        return guardfile(tool("SELECT 1", name="run a"), tool("SELECT 2", name="run b"), top=f"confirm {name}")
+
+    [change] = changes(folder, confirming("run_a"), confirming("run_b"), status=0)
+    assert change.startswith("review guard")
+    assert changes(folder, confirming("run_a"), confirming(' "run_a"'), status=0) == []
+
+
 def view(query):
     return f"{USERS} CREATE VIEW v AS {query}"
 
@@ -138,6 +148,12 @@ def view(query):
     ("SELECT id FROM users", USERS, USERS + "ALTER TABLE users ADD token text", None),
     ("SELECT x FROM v", view("SELECT id AS x FROM users"), view("SELECT email AS x FROM users"),
      "widened column users.email: gains read through view v"),
+    ("SELECT email FROM v", view("SELECT id, left(email, 1) AS email FROM users"), view("SELECT id, email FROM users"),
+     "widened column v.email: was computed"),
+    ("SELECT email FROM v", view("SELECT email FROM users"), view("SELECT left(email, 1) AS email FROM users"),
+     "review view v: redefined"),
+    ("SELECT id FROM v", view("SELECT id, left(email, 1) AS email FROM users"), view("SELECT id, email FROM users"),
+     "review view v: redefined"),
     ("SELECT id FROM v", view("SELECT id FROM users WHERE active"), view("SELECT id FROM users"),
      "widened view v: redefined, and may show more rows"),
     ("SELECT id FROM v", view("SELECT id FROM users WHERE id > 9"), view("SELECT id FROM users WHERE id > 0"),

@@ -99,12 +99,13 @@ def test_verify_writes_nothing(folder):
     assert folder.read("app.manifest") == frozen
 
 
-@pytest.mark.parametrize("output", ["app.mcp.kdl", "./shop.sql", "other.kdl"])
+@pytest.mark.parametrize("output", ["app.mcp.kdl", "./shop.ddl", "other.kdl", "001.sql"])
 def test_it_will_not_write_over_a_source(folder, output):
-    files = {"app.mcp.kdl": PLAIN, "shop.sql": "CREATE TABLE orders (id int)", "other.kdl": "policy {}"}
+    files = {"app.mcp.kdl": PLAIN, "shop.ddl": "CREATE TABLE orders (id int)", "other.kdl": "policy {}",
+             "001.sql": "CREATE TABLE users (id int)"}
     for name, text in files.items():
         folder.write(name, text)
-    folder.run("compile", "app.mcp.kdl", "--schema", "shop.sql", "-o", output, status=2)
+    folder.run("compile", "app.mcp.kdl", "--schema", "shop.ddl", "-o", output, status=2)
     assert {name: folder.read(name).decode() for name in files} == files
 
 
