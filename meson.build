@@ -4,7 +4,18 @@ project(
   version: '0.1.0',
   license: 'MIT',
   meson_version: '>= 1.0',
-  default_options: ['cpp_std=c++20', 'buildtype=release', 'warning_level=3', 'b_ndebug=if-release', 'b_staticpic=false', 'b_pie=false'],
+  default_options: [
+    'cpp_std=c++20',
+    'buildtype=release',
+    'warning_level=3',
+    'b_ndebug=if-release',
+    'b_staticpic=false',
+    'b_pie=false',
+    # Each library is one translation unit, which more than halves a clean build and a run of clang-tidy. So the names
+    # in a folder's anonymous namespaces must differ. For quicker rebuilds, configure with -Dunity=off.
+    'unity=on',
+    'unity_size=100',
+  ],
 )
 
 cpp = meson.get_compiler('cpp')

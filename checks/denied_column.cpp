@@ -41,7 +41,7 @@ std::string_view deed(const ColumnUse& use, bool sure) {
   return sure ? "writes" : "may write";
 }
 
-void check(const Subject& subject, Findings& findings) {
+void check_denied_column(const Subject& subject, Findings& findings) {
   if (subject.policy.empty()) return;
   for (const ColumnUse& use : subject.reach.columns) {
     const TableName& table = subject.reach.tables[use.table].table;
@@ -81,7 +81,7 @@ statement "SELECT * FROM users")kdl",
     .fix =
         "Name the columns that the tool needs. Give `schema`, so that `*` and unqualified names are judged "
         "exactly.",
-    .check = check,
+    .check = check_denied_column,
 };
 
 }  // namespace guard::checks

@@ -58,7 +58,7 @@ std::string_view reason(const FunctionUse& use) {
                                             : "is not known to be harmless";
 }
 
-void check(const Subject& subject, Findings& findings) {
+void check_denied_function(const Subject& subject, Findings& findings) {
   for (const FunctionUse& use : subject.reach.functions) {
     if (is_allowed(subject, use) || !findings.judges(use.origin)) continue;
     const std::string name = use.schema.empty() || use.defined_at ? use.name : use.schema + "." + use.name;
@@ -87,7 +87,7 @@ constinit const Rule denied_function{
         "If the function is safe for any caller, name it in the policy: `allow-function \"similarity\" \"st_*\"`. An "
         "exact name also vouches for whatever the function's body reaches. A pattern does not, and never matches "
         "a dangerous built-in.",
-    .check = check,
+    .check = check_denied_function,
 };
 
 }  // namespace guard::checks

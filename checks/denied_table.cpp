@@ -4,7 +4,7 @@
 namespace guard::checks {
 namespace {
 
-void check(const Subject& subject, Findings& findings) {
+void check_denied_table(const Subject& subject, Findings& findings) {
   for (const TableUse& use : subject.reach.tables) {
     const AccessVerdict verdict = access_of(subject, use);
     if (verdict.access != Access::None || !findings.judges(use.origin)) continue;
@@ -34,7 +34,7 @@ statement "SELECT count(*) FROM secrets")kdl",
     .fix =
         "Leave the table out, or give it `read` or `write` in the policy. Where a trigger reaches it, as with an "
         "audit log, vouch for that trigger with `allow-trigger`.",
-    .check = check,
+    .check = check_denied_table,
 };
 
 }  // namespace guard::checks

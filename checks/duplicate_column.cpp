@@ -6,7 +6,7 @@
 namespace guard::checks {
 namespace {
 
-void check(const Subject& subject, Findings& findings) {
+void check_duplicate_column(const Subject& subject, Findings& findings) {
   const std::vector<ResultColumn>& result = subject.reach.result;
   for (auto column = result.begin(); column != result.end(); ++column) {
     if (column->name.empty() || std::ranges::find(result.begin(), column, column->name, &ResultColumn::name) == column)
@@ -29,7 +29,7 @@ constinit const Rule duplicate_column{
         "tell from that which column is which.",
     .example = R"kdl(statement "SELECT o.id, u.id FROM orders o JOIN users u ON u.id = o.user_id")kdl",
     .fix = "Give one of them an alias, as in `u.id AS user_id`.",
-    .check = check,
+    .check = check_duplicate_column,
 };
 
 }  // namespace guard::checks

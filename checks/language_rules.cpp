@@ -13,7 +13,7 @@ constexpr Rule explained(names::Name rule, std::string_view summary, std::string
   return {rule.name, rule.severity, summary, why, example, fix, check};
 }
 
-constexpr std::array rules = {
+constexpr std::array language_rule_list = {
     explained(
         {"kdl-syntax"}, "The file is neither KDL 2 nor KDL 1",
         "Nothing in a file can be trusted until all of it can be read. Every fault is reported in one run, by the "
@@ -107,6 +107,6 @@ constexpr std::array rules = {
 
 }  // namespace
 
-std::span<const Rule> language_rules() { return rules; }
+std::span<const Rule> language_rules() { return language_rule_list; }
 
 }  // namespace guard::checks

@@ -4,7 +4,9 @@
 namespace guard::checks {
 namespace {
 
-void check(const Subject&, Findings& findings) { findings.add_problems(ProblemKind::MultipleStatements); }
+void check_multiple_statements(const Subject&, Findings& findings) {
+  findings.add_problems(ProblemKind::MultipleStatements);
+}
 
 }  // namespace
 
@@ -18,7 +20,7 @@ constinit const Rule multiple_statements{
     .fix =
         "Give each statement its own grant. On PostgreSQL, writes that must happen together can be CTEs of one "
         "statement.",
-    .check = check,
+    .check = check_multiple_statements,
 };
 
 }  // namespace guard::checks

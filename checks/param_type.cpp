@@ -30,7 +30,7 @@ bool fits(Dialect dialect, const Param& param, const PlaceholderUse& use) {
   return false;
 }
 
-void check(const Subject& subject, Findings& findings) {
+void check_param_type(const Subject& subject, Findings& findings) {
   if (subject.grant == nullptr) return;
   constexpr std::array<std::string_view, 4> type_names = {"string", "integer", "number", "boolean"};
   const std::vector<Param>& params = subject.grant->params;
@@ -62,7 +62,7 @@ param "status" type="integer")kdl",
     .fix =
         "Change the param's `type`, or check the order of the params. Where the conversion is meant, write a "
         "cast.",
-    .check = check,
+    .check = check_param_type,
 };
 
 }  // namespace guard::checks

@@ -89,7 +89,7 @@ void check_for_gaps(const Subject& subject, Findings& findings) {
   }
 }
 
-void check(const Subject& subject, Findings& findings) {
+void check_placeholder_mismatch(const Subject& subject, Findings& findings) {
   findings.add_problems(ProblemKind::Placeholder);
   // A tree beside a parser's fault may lack parts, and their placeholders with them.
   const auto of_parser = [](const Problem& problem) {
@@ -119,7 +119,7 @@ param "status" type="string")kdl",
     .fix =
         "Declare one `param` for each placeholder, in order. Test against a list with `= ANY($1)` in PostgreSQL, "
         "`IN (SELECT value FROM json_each(?))` in SQLite, and JSON_TABLE in MySQL and MariaDB.",
-    .check = check,
+    .check = check_placeholder_mismatch,
 };
 
 }  // namespace guard::checks

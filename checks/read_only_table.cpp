@@ -9,7 +9,7 @@ std::string_view deed(TableOp op) {
   return op == TableOp::Insert ? "inserts into" : op == TableOp::Update ? "updates" : "deletes from";
 }
 
-void check(const Subject& subject, Findings& findings) {
+void check_read_only_table(const Subject& subject, Findings& findings) {
   for (const TableUse& use : subject.reach.tables) {
     if (use.op == TableOp::Read || !findings.judges(use.origin)) continue;
     const AccessVerdict verdict = access_of(subject, use);
@@ -39,7 +39,7 @@ statement "UPDATE users SET name = $1 WHERE id = $2")kdl",
     .fix =
         "Give the table `write` in the policy. For a row lock in a join, lock only the writable table, with `FOR "
         "UPDATE OF`.",
-    .check = check,
+    .check = check_read_only_table,
 };
 
 }  // namespace guard::checks

@@ -7,7 +7,7 @@
 namespace guard::checks {
 namespace {
 
-constexpr auto rules = std::to_array<Rule>({
+constexpr auto schema_rule_list = std::to_array<Rule>({
     {
         .name = "schema-conflict",
         .severity = Severity::Warning,
@@ -34,6 +34,6 @@ constexpr auto rules = std::to_array<Rule>({
 
 }  // namespace
 
-std::span<const Rule> schema_rules() { return rules; }
+std::span<const Rule> schema_rules() { return schema_rule_list; }
 
 }  // namespace guard::checks

@@ -4,7 +4,7 @@
 namespace guard::checks {
 namespace {
 
-void check(const Subject& subject, Findings& findings) {
+void check_select_into(const Subject& subject, Findings& findings) {
   for (const Effect& effect : subject.reach.effects) {
     const bool into = effect.kind == EffectKind::Into;
     if ((!into && effect.kind != EffectKind::AssignVariable) || !findings.judges(effect.origin)) continue;
@@ -30,7 +30,7 @@ constinit const Rule select_into{
     .fix =
         "Return the rows instead. Number rows with `row_number() OVER (...)`, and copy them with `INSERT ... "
         "SELECT`.",
-    .check = check,
+    .check = check_select_into,
 };
 
 }  // namespace guard::checks

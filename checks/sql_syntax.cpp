@@ -4,7 +4,7 @@
 namespace guard::checks {
 namespace {
 
-void check(const Subject&, Findings& findings) { findings.add_problems(ProblemKind::Syntax); }
+void check_sql_syntax(const Subject&, Findings& findings) { findings.add_problems(ProblemKind::Syntax); }
 
 }  // namespace
 
@@ -18,7 +18,7 @@ constinit const Rule sql_syntax{
     .fix =
         "Correct the SQL, and check that `database` names the right driver. `guardc --version` shows the version "
         "of each grammar; syntax newer than that has to be written the older way.",
-    .check = check,
+    .check = check_sql_syntax,
 };
 
 }  // namespace guard::checks

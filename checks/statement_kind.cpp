@@ -4,7 +4,7 @@
 namespace guard::checks {
 namespace {
 
-void check(const Subject&, Findings& findings) { findings.add_problems(ProblemKind::StatementKind); }
+void check_statement_kind(const Subject&, Findings& findings) { findings.add_problems(ProblemKind::StatementKind); }
 
 }  // namespace
 
@@ -19,7 +19,7 @@ constinit const Rule statement_kind{
     .fix =
         "Write it as a query or a bounded write. To let callers see tables and columns, use `expose-schema` in "
         "the policy.",
-    .check = check,
+    .check = check_statement_kind,
 };
 
 }  // namespace guard::checks

@@ -6,7 +6,7 @@
 namespace guard::checks {
 namespace {
 
-void check(const Subject& subject, Findings& findings) {
+void check_system_catalog(const Subject& subject, Findings& findings) {
   for (const TableUse& use : subject.reach.tables) {
     if (!use.system || !findings.judges(use.origin)) continue;
     if (subject.policy.names_catalog(use.table,
@@ -45,7 +45,7 @@ constinit const Rule system_catalog{
     .fix =
         "To show callers the schema, use `expose-schema`. To open one catalog, name it in the policy, as in "
         "`table \"information_schema.tables\" read`; `default-access` never does.",
-    .check = check,
+    .check = check_system_catalog,
 };
 
 }  // namespace guard::checks

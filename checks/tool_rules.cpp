@@ -7,7 +7,7 @@
 namespace guard::checks {
 namespace {
 
-constexpr auto rules = std::to_array<Rule>({
+constexpr auto tool_rule_list = std::to_array<Rule>({
     {
         .name = "invalid-request",
         .summary = "A line given to `decide --jsonl` is not a request",
@@ -55,6 +55,6 @@ constexpr auto rules = std::to_array<Rule>({
 
 }  // namespace
 
-std::span<const Rule> tool_rules() { return rules; }
+std::span<const Rule> tool_rules() { return tool_rule_list; }
 
 }  // namespace guard::checks

@@ -4,7 +4,7 @@
 namespace guard::checks {
 namespace {
 
-void check(const Subject& subject, Findings& findings) {
+void check_unbounded_write(const Subject& subject, Findings& findings) {
   for (const Effect& effect : subject.reach.effects) {
     // A trigger answers only for the tables and columns that it touches.
     if (effect.bounded || !findings.judges(effect.origin) ||
@@ -36,7 +36,7 @@ constinit const Rule unbounded_write{
     .fix =
         "Filter on a column of the table, usually its key. Without a schema, a column named inside a subquery "
         "counts only with its table's name before it. `max-writes` then bounds the rows that one call may change.",
-    .check = check,
+    .check = check_unbounded_write,
 };
 
 }  // namespace guard::checks

@@ -4,7 +4,7 @@
 namespace guard::checks {
 namespace {
 
-void check(const Subject&, Findings& findings) { findings.add_problems(ProblemKind::UnknownColumn); }
+void check_unknown_column(const Subject&, Findings& findings) { findings.add_problems(ProblemKind::UnknownColumn); }
 
 }  // namespace
 
@@ -16,7 +16,7 @@ constinit const Rule unknown_column{
         "call. Without one, only names that no table could supply are reported.",
     .example = R"kdl(statement "SELECT totl FROM orders")kdl",
     .fix = "Correct the name, or put its table's name before it.",
-    .check = check,
+    .check = check_unknown_column,
 };
 
 }  // namespace guard::checks

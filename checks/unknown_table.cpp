@@ -4,7 +4,7 @@
 namespace guard::checks {
 namespace {
 
-void check(const Subject&, Findings& findings) { findings.add_problems(ProblemKind::UnknownTable); }
+void check_unknown_table(const Subject&, Findings& findings) { findings.add_problems(ProblemKind::UnknownTable); }
 
 }  // namespace
 
@@ -18,7 +18,7 @@ constinit const Rule unknown_table{
     .fix =
         "Correct the name, or add the migration that creates the table to `schema`. A table outside the default "
         "schema needs its schema's name before it.",
-    .check = check,
+    .check = check_unknown_table,
 };
 
 }  // namespace guard::checks

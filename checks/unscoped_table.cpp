@@ -18,12 +18,12 @@ std::string placeholder_for(const Subject& subject, const ScopedUse& use) {
                      std::ranges::find(params, use.param, &Param::name) - params.begin() + 1);
 }
 
-struct Wording {
+struct ScopeWording {
   std::string message;
   std::string help;
 };
 
-Wording wording(const Subject& subject, const ScopedUse& use, const std::string& through) {
+ScopeWording wording(const Subject& subject, const ScopedUse& use, const std::string& through) {
   const TableUse& table = subject.reach.tables[use.table];
   const std::string& name = table.table.name;
   const std::string mark = placeholder_for(subject, use);
@@ -70,10 +70,10 @@ Wording wording(const Subject& subject, const ScopedUse& use, const std::string&
           use.column, mark)};
 }
 
-void check(const Subject& subject, Findings& findings) {
+void check_unscoped_table(const Subject& subject, Findings& findings) {
   for (const ScopedUse& use : subject.reach.scoped) {
     if (!use.fault || !findings.judges(use.origin)) continue;
-    Wording words = wording(subject, use, findings.through(use.origin));
+    ScopeWording words = wording(subject, use, findings.through(use.origin));
     Diagnostic& finding = findings.add(use.origin, std::move(words.message));
     finding.label = "reaches other tenants' rows";
     finding.related.push_back({"the policy scopes it here", use.scope_entry});
@@ -99,7 +99,7 @@ statement "SELECT total FROM orders WHERE id = $1")kdl",
     .fix =
         "Declare the param with a `value`, so that no caller can set it, and add `AND orders.tenant_id = $2` "
         "beside each use. Where `?` cannot repeat, declare further params pinned to the same value.",
-    .check = check,
+    .check = check_unscoped_table,
 };
 
 }  // namespace guard::checks

@@ -4,7 +4,7 @@
 namespace guard::checks {
 namespace {
 
-void check(const Subject& subject, Findings& findings) {
+void check_unsupported_construct(const Subject& subject, Findings& findings) {
   findings.add_problems(ProblemKind::Unsupported);
   for (const TriggerUse& trigger : subject.reach.triggers) {
     if (!trigger.opaque || !findings.judges(trigger.origin)) continue;
@@ -30,7 +30,7 @@ constinit const Rule unsupported_construct{
     .fix =
         "Write the statement without that construct; the finding says how. Vouch for a trigger with "
         "`allow-trigger`, and for an operator with `allow-function`.",
-    .check = check,
+    .check = check_unsupported_construct,
 };
 
 }  // namespace guard::checks

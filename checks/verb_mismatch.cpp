@@ -4,7 +4,7 @@
 namespace guard::checks {
 namespace {
 
-void check(const Subject& subject, Findings& findings) {
+void check_verb_mismatch(const Subject& subject, Findings& findings) {
   if (subject.grant == nullptr || !subject.grant->reading_verb) return;
   for (const Effect& effect : subject.reach.effects) {
     const bool locks = effect.kind == EffectKind::RowLock;
@@ -36,7 +36,7 @@ constinit const Rule verb_mismatch{
     .fix =
         "Remove the write or the lock, or name the tool with a verb that says what it does, such as `create`, "
         "`edit` or `delete`.",
-    .check = check,
+    .check = check_verb_mismatch,
 };
 
 }  // namespace guard::checks

@@ -11,13 +11,14 @@
 namespace guard::catalog {
 namespace {
 
-constexpr size_t npos = std::string_view::npos;
 constexpr std::string_view digits = "0123456789";
 
-bool starts_with_digit(std::string_view text) { return !text.empty() && digits.find(text[0]) != npos; }
+bool starts_with_digit(std::string_view text) {
+  return !text.empty() && digits.find(text[0]) != std::string_view::npos;
+}
 std::string_view file_of(std::string_view path) { return path.substr(path.rfind('/') + 1); }
 std::string_view folder_of(std::string_view path) {
-  return path.substr(0, path.rfind('/') == npos ? 0 : path.rfind('/'));
+  return path.substr(0, path.rfind('/') == std::string_view::npos ? 0 : path.rfind('/'));
 }
 
 // Moves past a number, and appends it so that bytes compare as numbers do: its length, then its digits.
@@ -31,7 +32,7 @@ void take_number(std::string_view& text, std::string& key) {
 // Moves past numbers parted by `separators`. 1 sorts before 1.1, whatever follows.
 void take_version(std::string_view& text, std::string_view separators, std::string& key) {
   take_number(text, key);
-  while (text.size() > 1 && separators.find(text[0]) != npos && starts_with_digit(text.substr(1))) {
+  while (text.size() > 1 && separators.find(text[0]) != std::string_view::npos && starts_with_digit(text.substr(1))) {
     text.remove_prefix(1);
     take_number(text, key);
   }
@@ -40,7 +41,8 @@ void take_version(std::string_view& text, std::string_view separators, std::stri
 
 // V1_2__name: the version decides, in whatever folder the file lies.
 std::optional<std::string> flyway_version(std::string_view file, std::string_view prefixes) {
-  if (file.empty() || prefixes.find(file[0]) == npos || !starts_with_digit(file.substr(1))) return std::nullopt;
+  if (file.empty() || prefixes.find(file[0]) == std::string_view::npos || !starts_with_digit(file.substr(1)))
+    return std::nullopt;
   file.remove_prefix(1);
   std::string key;
   take_version(file, "._", key);

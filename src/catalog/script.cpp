@@ -11,8 +11,6 @@ namespace guard::catalog {
 namespace {
 
 namespace ddl = sql::ddl;
-constexpr size_t npos = std::string_view::npos;
-
 // The comments that part a file into its way up and its way down, in lower case and without spaces.
 struct Markers {
   std::string_view up;  // empty where the file starts with it
@@ -60,7 +58,7 @@ std::vector<Span> up_sections(const Source& source) {
         return markers.takes_options ? key.starts_with(marker) : key == marker;
       };
       // A plain "Up" is only a comment unless it opens the file, and so is a "Down" without it.
-      const bool unmistakable = markers.down.find_first_of("+:!/") != npos;
+      const bool unmistakable = markers.down.find_first_of("+:!/") != std::string_view::npos;
       if (is(markers.up) && (unmistakable || !saw_sql)) {
         if (going_up) sections.back().end = static_cast<uint32_t>(begin);
         sections.push_back({static_cast<uint32_t>(end), static_cast<uint32_t>(text.size())});
@@ -79,14 +77,16 @@ std::vector<Span> up_sections(const Source& source) {
 // Flyway fills in ${schema}. before a name, and Go's templates {{ .Schema }}. Spaces in its place leave the name in the
 // default schema, and every offset.
 std::string_view without_schema_placeholders(std::string_view text, sql::Arena& arena) {
-  if (text.find("}.") == npos && text.find("}\".") == npos && text.find("}`.") == npos) return text;
+  if (text.find("}.") == std::string_view::npos && text.find("}\".") == std::string_view::npos &&
+      text.find("}`.") == std::string_view::npos)
+    return text;
   std::string copy(text);
-  for (size_t brace = copy.find('{', 1); brace != npos; brace = copy.find('{', brace + 1)) {
+  for (size_t brace = copy.find('{', 1); brace != std::string_view::npos; brace = copy.find('{', brace + 1)) {
     const size_t at = brace - 1;
     const bool doubled = copy[at] == '{';
     if (!doubled && copy[at] != '$') continue;
     size_t close = copy.find_first_of(doubled ? "}{\n'" : "}{ \n", at + 2);
-    if (close == npos || copy[close] != '}' || (doubled && copy[++close] != '}')) continue;
+    if (close == std::string_view::npos || copy[close] != '}' || (doubled && copy[++close] != '}')) continue;
     const size_t quotes =
         at > 0 && (copy[at - 1] == '"' || copy[at - 1] == '`') && copy[close + 1] == copy[at - 1] ? 1 : 0;
     const size_t length = close + 2 + 2 * quotes - at;
@@ -98,7 +98,7 @@ std::string_view without_schema_placeholders(std::string_view text, sql::Arena& 
 // Where a tool ends a statement at a comment, the `;` may be missing. One takes the comment's place.
 std::string_view with_semicolons(std::string_view text, sql::Arena& arena) {
   std::string copy;
-  for (size_t at = text.find("\n--"); at != npos; at = text.find("\n--", at + 1)) {
+  for (size_t at = text.find("\n--"); at != std::string_view::npos; at = text.find("\n--", at + 1)) {
     const std::string_view line = trim(text.substr(at + 1, text.find('\n', at + 1) - at - 1));
     if (!is_one_of(comment_key(line),
                    {"+goosestatementend", "+migratestatementend", ">statement-breakpoint", "bun:split", ";;"}) ||

@@ -5,8 +5,6 @@
 namespace guard::catalog {
 namespace {
 
-constexpr size_t npos = std::string_view::npos;
-
 bool is_word_byte(char c) {
   return (ascii_lower(c) >= 'a' && ascii_lower(c) <= 'z') || (c >= '0' && c <= '9') || c == '_' || (c & 0x80) != 0;
 }
@@ -20,12 +18,14 @@ size_t word_end(std::string_view text, size_t at) {
 size_t placeholder_length(std::string_view text) {
   if (text.starts_with('%')) {
     const size_t letter = text.find_first_not_of("0123456789$", 1);
-    return letter != npos && std::string_view("ILsvq").find(text[letter]) != npos ? letter + 1 : 0;
+    return letter != std::string_view::npos && std::string_view("ILsvq").find(text[letter]) != std::string_view::npos
+               ? letter + 1
+               : 0;
   }
   const size_t open = text.starts_with("${") || text.starts_with("#{") ? 1 : 0;
   constexpr size_t longest = 64;
-  const size_t close = text[open] == '{' ? text.substr(0, longest).find_first_of("} \n") : npos;
-  return close != npos && text[close] == '}' ? close + 1 : 0;
+  const size_t close = text[open] == '{' ? text.substr(0, longest).find_first_of("} \n") : std::string_view::npos;
+  return close != std::string_view::npos && text[close] == '}' ? close + 1 : 0;
 }
 
 // Moves past the string constant at `at`, and appends its content. False where none starts.
@@ -56,11 +56,12 @@ bool is_one_of(std::string_view word, std::initializer_list<std::string_view> wo
 }
 
 bool contains_any(std::string_view text, std::initializer_list<std::string_view> fragments) {
-  return std::ranges::any_of(fragments, [&](std::string_view fragment) { return text.find(fragment) != npos; });
+  return std::ranges::any_of(fragments,
+                             [&](std::string_view fragment) { return text.find(fragment) != std::string_view::npos; });
 }
 
 bool has_word(std::string_view text, std::string_view word) {
-  for (size_t at = text.find(word); at != npos && !word.empty(); at = text.find(word, at + 1)) {
+  for (size_t at = text.find(word); at != std::string_view::npos && !word.empty(); at = text.find(word, at + 1)) {
     const size_t end = at + word.size();
     if ((at == 0 || !is_word_byte(text[at - 1])) && (end == text.size() || !is_word_byte(text[end]))) return true;
   }
@@ -75,7 +76,7 @@ std::vector<std::string_view> split_words(std::string_view text) {
   std::vector<std::string_view> words;
   for (size_t at = 0; at < text.size();) {
     const size_t end = std::max(word_end(text, at), at + 1);
-    if (is_word_byte(text[at]) || std::string_view("(),;.").find(text[at]) != npos) {
+    if (is_word_byte(text[at]) || std::string_view("(),;.").find(text[at]) != std::string_view::npos) {
       words.push_back(text.substr(at, end - at));
     }
     at = text[at] == '\\' ? at + 2 : end;
@@ -103,7 +104,7 @@ std::string built_text(std::string_view expressions, bool double_quoted_strings)
     for (const std::string_view word : split_words(gap)) {
       spoken_for = is_one_of(word, {"execute", "raise"}) || (spoken_for && !is_one_of(word, {";", "loop"}));
     }
-    const bool new_statement = gap.find(';') != npos;
+    const bool new_statement = gap.find(';') != std::string_view::npos;
     in_format_arguments = !new_statement && (in_format_arguments || (in_format && trim(gap).starts_with(',')));
     const std::string_view joined = std::string_view(gap).substr(0, gap.find(';'));
     if (!built.empty() && !in_format_arguments && !in_format && std::ranges::any_of(joined, is_word_byte)) {
@@ -128,7 +129,7 @@ std::string built_text(std::string_view expressions, bool double_quoted_strings)
 
 std::string string_constants(std::string_view text) {
   std::string contents;
-  for (size_t at = text.find('\''); at != npos; at = text.find('\'', at)) {
+  for (size_t at = text.find('\''); at != std::string_view::npos; at = text.find('\'', at)) {
     take_string(text, at, false, contents);
     contents += '\n';
   }
