@@ -38,7 +38,8 @@ struct Session {
   StoredRelation* occupant(std::string_view schema, std::string_view name, ddl::IfExists if_exists) const;
   std::string_view schema_for(sql::Path name, bool temporary = false) const;
 
-  // Whether the statement can be taken to run: it has no condition, or one that asks the catalog about `name`.
+  // Whether the statement can be taken to run: it has no condition, or one that only asks the catalog whether `name`
+  // exists.
   bool surely_runs(std::string_view name) const;
 
   void warn_unreadable(std::string message) const;

@@ -84,7 +84,7 @@ TEST(PostgresScript, ReadsNewerServersDumps) {
 TEST(PostgresScript, RunsBlocks) {
   for (const auto& [body, expected] : Pairs{
            {"IF x THEN CREATE TABLE a (); ELSIF y THEN NULL; ELSE CREATE TABLE b (); END IF; CREATE TABLE c ();",
-            "a[x] b[y] c"},
+            "a[x] b[x;y] c"},
            {"CREATE TABLE a (); EXCEPTION WHEN duplicate_table THEN NULL;", "a[unless it fails]"},
            {"CREATE TABLE a (); CREATE TABLE b (); EXCEPTION WHEN others THEN CREATE TABLE c ();",
             "a[others] b[others] c[others]"},

@@ -320,7 +320,7 @@ struct Change {
                CreateFunction, AlterFunction, CreateOperator, CreateTrigger, Drop, Rename, SetSearchPath,
                SetLegacyRenames, Connect, Transaction, Invoke, Include, Unreadable>
       node;
-  // Inside a block, the text of the innermost IF, CASE, loop or handler condition that decides whether it runs.
+  // Inside a block, the IF, CASE, loop or handler conditions that decide whether it runs; in MySQL, the innermost.
   std::string_view condition;
 };
 

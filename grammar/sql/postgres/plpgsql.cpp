@@ -104,7 +104,7 @@ class Reader {
     }
     expect("begin");
     const size_t first = result_.steps.size();
-    statements(condition_);
+    statements({});
     if (lexer_.accept("exception")) handlers(first);
     expect("end");
     end_label();
@@ -173,9 +173,15 @@ class Reader {
     expect(")");
   }
 
+  std::string_view both(std::string_view outer, std::string_view inner) {
+    constexpr size_t longest = 2000;
+    if (outer.empty() || inner.empty()) return outer.empty() ? inner : outer;
+    return outer.size() + inner.size() > longest ? "many conditions" : arena_.text(fmt::format("{};{}", outer, inner));
+  }
+
   void statements(std::string_view condition) {
     if (++depth_ > limits::sql_depth) refuse_depth({});
-    const std::string_view outer = std::exchange(condition_, condition);
+    const std::string_view outer = std::exchange(condition_, both(condition_, condition));
     while (!lexer_.peek().is_any({"end", "exception", "elsif", "elseif", "else", "when", ""})) {
       label();
       statement();
@@ -233,7 +239,7 @@ class Reader {
   void branches(const Lexeme& opening, std::initializer_list<std::string_view> next_branch) {
     std::string_view condition;
     do {
-      condition = expressions({"then"});
+      condition = both(condition, expressions({"then"}));
       expect("then");
       statements(condition);
     } while (lexer_.peek().is_any(next_branch) && lexer_.next());

@@ -19,7 +19,7 @@ enum class StepKind : uint8_t {
 struct Step {
   StepKind kind = StepKind::Statement;
   std::string_view text;
-  std::string_view condition;  // the innermost that decides whether it runs
+  std::string_view condition;  // those that decide whether it runs, parted by `;`
 };
 
 struct Procedure {
