@@ -28,6 +28,7 @@ constexpr auto harmless_in_triggers = std::to_array<std::string_view>({"changes"
                                                                        "pg_advisory_xact_lock",
                                                                        "pg_backend_pid",
                                                                        "pg_current_xact_id",
+                                                                       "pg_get_serial_sequence",
                                                                        "pg_notify",
                                                                        "pg_trigger_depth",
                                                                        "row_count",

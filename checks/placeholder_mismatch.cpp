@@ -23,9 +23,10 @@ std::string list_form(Dialect dialect, const PlaceholderUse& use, const Param& p
                                : fmt::format("{}{}", use.mark == PlaceholderMark::Dollar ? '$' : '?', use.number);
   if (dialect == Dialect::Postgres) return fmt::format("write `= ANY({0})`, or `<> ALL({0})` for NOT IN", mark);
   if (dialect == Dialect::Sqlite) return fmt::format("write `IN (SELECT value FROM json_each({}))`", mark);
-  const std::string_view type = param.type == ParamType::String   ? "VARCHAR(255)"
-                                : param.type == ParamType::Number ? "DOUBLE"
-                                                                  : "BIGINT";
+  // A VARCHAR item would have a collation of its own, which clashes with most columns'.
+  if (param.type == ParamType::String)
+    return "write `IN (SELECT JSON_UNQUOTE(item) FROM JSON_TABLE(?, '$[*]' COLUMNS (item JSON PATH '$')) AS items)`";
+  const std::string_view type = param.type == ParamType::Number ? "DOUBLE" : "BIGINT";
   return fmt::format("write `IN (SELECT item FROM JSON_TABLE(?, '$[*]' COLUMNS (item {} PATH '$')) AS items)`", type);
 }
 

@@ -57,8 +57,8 @@ ScopeWording wording(const Subject& subject, const ScopedUse& use, const std::st
     case ScopeFault::Unfiltered:
       break;
   }
-  const std::string message = fmt::format("this use of `{}`{} is not confined to the rows where `{}` equals `{}`", name,
-                                          through, use.column, use.param);
+  const std::string message = fmt::format("this use of `{}`{} is not confined to the rows where `{}` equals param `{}`",
+                                          name, through, use.column, use.param);
   if (use.origin.route == direct)
     return {message, fmt::format("add `AND {}` to this query's WHERE, or to the ON that joins the table", predicate)};
   if (subject.reach.steps[use.origin.route].kind == StepKind::Cascade)

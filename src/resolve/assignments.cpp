@@ -150,7 +150,8 @@ Vec<Written> insert_rows(Context& context, Range& target, const NewRows& rows, S
                                                      }) > 1;
     const Var every_row = context.graph.add_gate();
     for (const Vec<Value>& row : rows.rows) store(context, row[i], written[i], every_row);
-    if (!repeated) context.graph.imply(every_row, var_of(context, *target.table, stored_name(written[i].field)));
+    written[i].incoming = repeated ? no_var : every_row;
+    context.graph.imply(written[i].incoming, var_of(context, *target.table, stored_name(written[i].field)));
     written[i].defaulted = std::ranges::any_of(rows.listed, [&](sql::Exprs row) { return is_default(row[i]); });
   }
   write_table(context, *target.table, {TableOp::Insert, written, span});
@@ -179,8 +180,8 @@ Table& colliding_rows(Context& context, Table& table, const Change& change) {
 }
 
 bool replace_on_conflict(Context& context, Table& table, const Change& change, sql::OnConflict stated) {
-  const auto replaces = [&](const Key& key) { return key.replaces && can_collide(key, change); };
-  const bool by_key = stated == sql::OnConflict::Unstated && table.relation != nullptr &&
+  const auto replaces = [&](const Key& key) { return (key.replaces || context.replacing) && can_collide(key, change); };
+  const bool by_key = (stated == sql::OnConflict::Unstated || context.replacing) && table.relation != nullptr &&
                       std::ranges::any_of(table.relation->keys, replaces);
   if (stated != sql::OnConflict::Replace && !by_key) return false;
   Table& other = colliding_rows(context, table, change);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "grammar/sql/ddl/cast_symbol.h"
 #include "src/base/text.h"
 #include "src/resolve/expressions.h"
 #include "src/resolve/names.h"
@@ -32,6 +33,14 @@ Step function_step(const Context& context, const Function& function) {
           .trusted = context.policy.allows_function(function.schema, function.name, true)};
 }
 
+void enter_body(Context& context, const Function& function, Span span) {
+  if (context.shallow) return;
+  const Excursion into(context, span, function_step(context, function), &function.body);
+  if (std::exchange(context.memo<const Function>(&function), &function) == nullptr) {
+    resolve_body(context, function.body, context.make<Scope>(nullptr));
+  }
+}
+
 void enter_function(Context& context, const Function& function, Span span) {
   // A trigger is judged by what it touches, in whatever language; a statement may call only plain SQL unasked.
   const bool in_trigger = context.reach.hop(context.at.route, StepKind::Trigger) != nullptr;
@@ -41,11 +50,7 @@ void enter_function(Context& context, const Function& function, Span span) {
                                      .trust = analysed ? FunctionTrust::Analysed : FunctionTrust::Opaque,
                                      .origin = context.origin(span),
                                      .defined_at = function.location});
-  if (context.shallow) return;
-  const Excursion into(context, span, function_step(context, function), &function.body);
-  if (std::exchange(context.memo<const Function>(&function), &function) == nullptr) {
-    resolve_body(context, function.body, context.make<Scope>(nullptr));
-  }
+  enter_body(context, function, span);
 }
 
 void note_kind(Context& context, Scope& scope, bool aggregates, bool multiplies_rows) {
@@ -95,6 +100,13 @@ void apply(Context& context, const sql::Call& call, const Callee& callee, Called
   const std::string_view name = call.name.back().text;
   called.name = name;
   for (const Function* function : callee.functions) enter_function(context, *function, name_span);
+
+  // `name(value)` is a cast, if a type has that name and no function does.
+  const catalog::Catalog* catalog = context.setting.catalog;
+  if (context.postgres() && catalog != nullptr && callee.builtin == nullptr && callee.functions.empty() &&
+      called.arguments.size() == 1 && catalog->find_type(schema_in(call.name), name)) {
+    return;
+  }
 
   const bool from_extension = !callee.reachable && comes_with_extension(context, name);
   if (callee.reachable || callee.functions.empty()) {
@@ -159,6 +171,7 @@ Called resolve_call(Context& context, const sql::Call& call, Scope& scope, Span 
   {
     const Excursion inside(context, span);
     context.at.in_aggregate = context.at.in_aggregate || callee.may_aggregate();
+    if (callee.is_aggregate() && !call.windowed) context.at.aggregating = &scope;
     const bool dangerous = callee.reachable && !callee.builtin->harmless;
     called.arguments.reserve(call.arguments.size());
     for (const sql::Expr* argument : call.arguments) {
@@ -209,19 +222,38 @@ bool resolve_operator(Context& context, sql::Path symbol) {
   return builtin && own.empty();
 }
 
-Range& result_fields(Context& context, const Called& called, Span span) {
-  if (called.function != nullptr && called.function->result_relation != nullptr && !context.shallow &&
-      (called.function->body.opaque || context.policy.allows_function(called.function->schema, called.name, true))) {
-    // Its body is not held to the policy, but the rows that it hands out are still that table's.
-    Step step = function_step(context, *called.function);
-    step.as_caller = step.trusted = false;
-    const Excursion via(context, span, std::move(step));
-    const size_t demands = context.obligations.size();
-    Table& table = open_table(context, *called.function->result_relation, span);
-    context.obligations.resize(demands);
-    context.reach.scoped.resize(demands);
-    return range_over(context, table, called.name);
+void follow_casts(Context& context, const Value& operand, const sql::TypeName& type, Span span) {
+  if (!context.postgres() || context.setting.catalog == nullptr || type.path.empty()) return;
+  const std::string_view target = type.path.back().text;
+  // A schema's cast starts or ends at a type of its own. An enum passes for text.
+  const bool maybe_own = operand.column != nullptr && !operand.column->declared_type.empty()
+                             ? !sql::find_type(context.dialect(), operand.column->declared_type)
+                             : operand.placeholder < 0 && !operand.adaptable;
+  const bool from_own = maybe_own && (operand.type.kind == TypeKind::Any || operand.type.kind == TypeKind::Text);
+  if (!from_own && sql::find_type(context.dialect(), target)) return;
+  for (const Function* function : context.setting.catalog->find_operators(sql::ddl::cast_symbol(target))) {
+    if (function != nullptr) enter_body(context, *function, span);
   }
+}
+
+Range* rows_handed_out(Context& context, const Called& called, Span span) {
+  const Function* function = called.function;
+  if (function == nullptr || function->result_relation == nullptr || context.shallow ||
+      !(function->body.opaque || context.policy.allows_function(function->schema, called.name, true))) {
+    return nullptr;
+  }
+  Step step = function_step(context, *function);
+  step.as_caller = step.trusted = false;
+  const Excursion via(context, span, std::move(step));
+  const size_t demands = context.obligations.size();
+  Table& table = open_table(context, *function->result_relation, span);
+  context.obligations.resize(demands);
+  context.reach.scoped.resize(demands);
+  return &range_over(context, table, called.name);
+}
+
+Range& result_fields(Context& context, const Called& called, Span span) {
+  if (Range* rows = rows_handed_out(context, called, span)) return *rows;
   Range& range = context.make<Range>();
   range.name = called.name;
   const auto add = [&](const catalog::Column& column) {

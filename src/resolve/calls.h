@@ -26,6 +26,11 @@ void call_by_name(Context& context, sql::Path name, Scope& scope, Span span);
 // Whether only PostgreSQL's own operator can answer.
 bool resolve_operator(Context& context, sql::Path symbol);
 
+// Follows the functions of the schema's casts to this type, as far as they can be read.
+void follow_casts(Context& context, const Value& operand, const sql::TypeName& type, Span span);
+
+// Where a function's body is not held to the policy, the rows that it returns are still their table's. Otherwise null.
+Range* rows_handed_out(Context& context, const Called& called, Span span);
 // The columns that a call gives in FROM. One that gives a single plain value has one field, with no name.
 Range& result_fields(Context& context, const Called& called, Span span);
 

@@ -90,9 +90,13 @@ Value column_ref_value(Context& context, sql::Path path, Scope& scope) {
   }
   if (found || lookup.lenient) return value;
   const sql::Path qualifier = path.first(path.size() - 1);
-  if (qualifier.empty() || lookup.qualifier_found) {
-    report_unknown_column(context, path,
-                          qualifier.empty() ? visible_ranges(context, scope) : find_ranges(context, qualifier, scope));
+  if (qualifier.empty()) {
+    report_unknown_column(context, path, visible_ranges(context, scope));
+  } else if (lookup.qualifier_found) {
+    const Vec<Range*> named = find_ranges(context, qualifier, scope);
+    // One PL/pgSQL function may serve several tables, and looks for a field only when it comes to it.
+    const Table* table = named.front()->table;
+    if (!context.postgres() || table == nullptr || !table->trigger_row) report_unknown_column(context, path, named);
   } else {
     report_unknown_qualifier(context, qualifier, scope);
   }
@@ -123,11 +127,16 @@ Value field_access_value(Context& context, const sql::FieldAccess& access, Scope
   const Called called =
       call != nullptr ? resolve_call(context, *call, scope, access.base->span) : Called(context.memory);
   const Value base = call != nullptr ? called.value : resolve_expr(context, *access.base, scope);
-  if (!access.field) return {};
-  if (call != nullptr &&
-      std::ranges::count(result_fields(context, called, span).fields, access.field.text, &Field::name) != 0) {
-    return {};
+  if (call != nullptr) {
+    Range& result = result_fields(context, called, span);
+    const auto field = std::ranges::find(result.fields, access.field.text, &Field::name);
+    if (access.field && field != result.fields.end()) {
+      read_field(context, *field, {span});
+      return {};
+    }
+    read_whole_row(context, result, {span, ColumnVia::WholeRow});
   }
+  if (!access.field) return {};
   // `(x).f` is f(x) unless x has a field f. A schema lists every function; without one, any name could be one.
   const catalog::Catalog* catalog = context.setting.catalog;
   const bool is_function =

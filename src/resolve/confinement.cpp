@@ -17,10 +17,26 @@ void Confinement::imply(Var from, Var to) {
   if (from != no_var) nodes_[from].implies.push_back(to);
 }
 
+void Confinement::justify(Var hypothesis, Var proof) {
+  if (enabled_) inductions_.push_back({hypothesis, proof});
+}
+
 std::vector<bool> Confinement::fixed_by(std::span<const Var> params) const {
+  // Each round drops the hypotheses that failed. A long chain of failures drops them all.
+  constexpr int most_rounds = 16;
+  std::vector<Induction> standing = inductions_;
+  for (int round = 1;; ++round) {
+    std::vector<Var> given(params.begin(), params.end());
+    for (const Induction& induction : standing) given.push_back(induction.hypothesis);
+    std::vector<bool> fixed = follow(std::move(given));
+    if (std::erase_if(standing, [&](const Induction& each) { return !fixed[each.proof]; }) == 0) return fixed;
+    if (round == most_rounds) standing.clear();
+  }
+}
+
+std::vector<bool> Confinement::follow(std::vector<Var> pending) const {
   std::vector<bool> fixed(std::max<size_t>(nodes_.size(), no_var + 1));
   std::vector<uint32_t> fixed_inputs(fixed.size());
-  std::vector<Var> pending(params.begin(), params.end());
   while (!pending.empty()) {
     const Var var = pending.back();
     pending.pop_back();

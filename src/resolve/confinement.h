@@ -23,6 +23,9 @@ class Confinement {
   Var add() { return make(false); }
   // Fixed once every Var that implies it is, and there is at least one.
   Var add_gate() { return make(true); }
+  // The hypothesis of an induction: fixed for as long as the Var that justifies it comes out fixed.
+  Var add_hypothesis() { return make(false); }
+  void justify(Var hypothesis, Var proof);
   // `from` may be no_var, which is never fixed and so shuts a gate for good.
   void imply(Var from, Var to);
 
@@ -36,10 +39,17 @@ class Confinement {
     std::vector<Var> implies;
   };
 
+  struct Induction {
+    Var hypothesis = no_var;
+    Var proof = no_var;
+  };
+
   Var make(bool gate);
+  std::vector<bool> follow(std::vector<Var> pending) const;
 
   bool enabled_;
   std::vector<Node> nodes_;
+  std::vector<Induction> inductions_;
 };
 
 }  // namespace guard::resolve

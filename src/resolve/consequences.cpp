@@ -67,6 +67,13 @@ void run_trigger(Context& context, const Trigger& trigger, Table& row, Span span
   auto& transition_tables = context.make<Vec<Range*>>();
   for (const std::string& name : trigger.transition_tables)
     transition_tables.push_back(&range_over(context, row, name));
+  // One function may serve several of the table's triggers, and branch on TG_OP to the rows that each one names.
+  for (const Trigger& sibling : row.relation->triggers) {
+    for (const std::string& name : sibling.transition_tables) {
+      if (context.setting.catalog->find_relation({}, name, context.viewpoint()) == nullptr)
+        transition_tables.push_back(&range_over(context, row, name));
+    }
+  }
   scope.transition_tables = transition_tables;
   resolve_body(context, trigger.body, scope);
 
@@ -171,7 +178,10 @@ void write_beneath_view(Context& context, Table& view, const Change& change) {
     Vec<Written> own(context.memory);
     std::ranges::copy_if(mapped, std::back_inserter(own),
                          [&](const Written& each) { return each.field.value.table == table; });
-    if (!own.empty() || change.columns.empty()) write_table(context, *table, {change.op, own, change.span});
+    if (own.empty() && !change.columns.empty()) continue;
+    // The view's filter says nothing of a row that is inserted through it.
+    if (change.op == TableOp::Insert) require_inserted(context, *table, own, change.span);
+    write_table(context, *table, {change.op, own, change.span});
   }
 }
 

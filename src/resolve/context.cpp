@@ -41,7 +41,7 @@ void Context::spend(size_t steps, Span span) {
 int Context::standing() const {
   return (reach.trusted(at.route) ? 1 : 0) | (reach.as_caller(at.route) ? 2 : 0) |
          (reach.hop(at.route, StepKind::Trigger) != nullptr ? 4 : 0) |
-         (reach.hop(at.route, StepKind::GeneratedColumn) != nullptr ? 8 : 0);
+         (reach.hop(at.route, StepKind::GeneratedColumn) != nullptr ? 8 : 0) | (replacing ? 16 : 0);
 }
 
 Nesting::Nesting(Context& context, Span span) : context_(context) {

@@ -21,6 +21,7 @@ struct Position {
   Span anchor;  // where the route leaves the statement
   const catalog::Body* body = nullptr;
   Deferred* deferring = nullptr;
+  const Scope* aggregating = nullptr;  // where the innermost aggregate around it is called
   bool in_aggregate = false;
   bool in_cte = false;
 };
@@ -42,6 +43,7 @@ class Context {
   bool sqlite() const { return dialect() == Dialect::Sqlite; }
   bool mysql_family() const { return is_mysql_family(dialect()); }
   const catalog::Viewpoint& viewpoint() const;
+  bool in_view() const { return at.route != direct && reach.steps[at.route].kind == StepKind::View; }
 
   Origin origin(Span span) const { return {at.route == direct ? span : at.anchor, at.route}; }
   Problem& problem(ProblemKind kind, Span span, std::string message, std::string help = {});
@@ -72,7 +74,10 @@ class Context {
   Position at;
   // Only the result's columns are wanted, so views and routines are not entered.
   bool shallow = false;
+  // SQLite's OR REPLACE also governs the writes of the triggers that its statement sets off.
+  bool replacing = false;
   size_t row_multiplying_calls = 0;
+  size_t repeated_views = 0;
 
  private:
   friend class Nesting;

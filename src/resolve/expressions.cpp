@@ -71,15 +71,8 @@ void note_row_type(Context& context, const sql::TypeName& type) {
 Value cast_value(Context& context, const sql::Cast& cast, Scope& scope, Span span) {
   const Value operand = resolve_expr(context, *cast.operand, scope);
   Value value = named_type(context, cast.type);
-  if (context.postgres() && !cast.type.path.empty()) {
-    const std::string_view type = cast.type.path.back().text;
-    if (sql::is_catalog_type(context.dialect(), type)) {
-      context.reach.functions.push_back(
-          {.name = std::string(type), .trust = FunctionTrust::Dangerous, .origin = context.origin(span)});
-    } else if (!sql::find_type(context.dialect(), type)) {
-      note_row_type(context, cast.type);
-    }
-  }
+  note_type(context, cast.type);
+  follow_casts(context, operand, cast.type, span);
   // MySQL gives NULL for what it cannot convert, and PostgreSQL 18 for a JSON null.
   const bool total = context.postgres() && operand.type.kind != TypeKind::Json && operand.type.kind != TypeKind::Any;
   value.nullable = operand.nullable || !total;
@@ -131,15 +124,35 @@ const sql::Operation* as_row(const sql::Expr& expr) {
   return operation != nullptr && operation->op == Operator::Row ? operation : nullptr;
 }
 
+bool has_star(const sql::Operation& row) {
+  return std::ranges::any_of(row.operands, [](const sql::Expr* item) { return spreads(*item); });
+}
+
+// NEW or OLD, however it is spelt: `NEW`, `NEW.*`, `ROW(NEW.*)`.
+bool is_trigger_row(Context& context, const sql::Expr& expr, Scope& scope) {
+  const sql::Operation* row = as_row(expr);
+  const sql::Expr& item = row != nullptr && row->operands.size() == 1 ? *row->operands.front() : expr;
+  const auto* star = std::get_if<sql::Star>(&item.node);
+  const auto* column = std::get_if<sql::ColumnRef>(&item.node);
+  const sql::Path name = star != nullptr ? star->qualifier : column != nullptr ? column->path : sql::Path();
+  if (name.size() != 1 || (column != nullptr && !look_up(context, name, scope).candidates.empty())) return false;
+  const Vec<Range*> ranges = find_ranges(context, name, scope);
+  return ranges.size() == 1 && ranges.front()->qualified_only && ranges.front()->table->trigger_row;
+}
+
+// `OLD IS DISTINCT FROM NEW` turns only on the columns that are written, and a denied one cannot be.
+bool asks_if_row_changed(Context& context, const sql::Operation& node, Scope& scope) {
+  return context.postgres() && context.at.route != direct && node.op == Operator::Test && node.operands.size() == 2 &&
+         std::ranges::all_of(node.operands,
+                             [&](const sql::Expr* side) { return is_trigger_row(context, *side, scope); });
+}
+
 // Gives whether the comparison can be NULL.
 bool resolve_equality(Context& context, const sql::Expr& left, const sql::Expr& right, Scope& scope,
                       Filtered filtered) {
   const Nesting nesting(context, left.span);
   const sql::Operation* left_row = as_row(left);
   const sql::Operation* right_row = as_row(right);
-  const auto has_star = [](const sql::Operation& row) {
-    return std::ranges::any_of(row.operands, [](const sql::Expr* item) { return spreads(*item); });
-  };
   if (left_row != nullptr && right_row != nullptr && left_row->operands.size() == right_row->operands.size() &&
       !has_star(*left_row) && !has_star(*right_row)) {
     for (size_t i = 0; i < left_row->operands.size(); ++i) {
@@ -156,12 +169,33 @@ bool resolve_equality(Context& context, const sql::Expr& left, const sql::Expr& 
   return a.nullable || b.nullable;
 }
 
+const sql::Subquery* as_rows(const sql::Expr& expr) {
+  const auto* subquery = std::get_if<sql::Subquery>(&expr.node);
+  return subquery != nullptr && subquery->kind == sql::SubqueryKind::Rows ? subquery : nullptr;
+}
+
+// `(a, b) IN (query)`, where it must hold for a row of `filtered` to count.
+void resolve_row_membership(Context& context, const sql::Operation& row, const sql::Query& query, Scope& scope,
+                            Filtered filtered) {
+  const Vec<Value> subjects = resolve_each(context, row.operands, scope);
+  const Shape& shape = resolve_query(context, query, &scope, {.filterable = true});
+  if (shape.open || shape.fields.size() != subjects.size()) return;
+  for (size_t i = 0; i < subjects.size(); ++i) {
+    const Value value{.declared = shape.fields[i].value.declared, .var = shape.fields[i].value.var};
+    equate(context, subjects[i], value, filtered);
+    confine(context, value, subjects[i]);
+  }
+}
+
 void resolve_membership(Context& context, const sql::Operation& node, Scope& scope, Filtered filtered) {
-  const Value subject = resolve_expr(context, *node.operands.front(), scope);
   const bool proves = node.op == Operator::In && node.operands.size() == 2 && !filtered.empty();
+  const sql::Operation* row = as_row(*node.operands.front());
+  if (proves && row != nullptr && !has_star(*row) && as_rows(*node.operands.back()) != nullptr) {
+    return resolve_row_membership(context, *row, *as_rows(*node.operands.back())->query, scope, filtered);
+  }
+  const Value subject = resolve_expr(context, *node.operands.front(), scope);
   for (const sql::Expr* item : node.operands.subspan(1)) {
-    const auto* rows = std::get_if<sql::Subquery>(&item->node);
-    if (rows != nullptr && rows->kind != sql::SubqueryKind::Rows) rows = nullptr;
+    const sql::Subquery* rows = as_rows(*item);
     const Value value =
         rows != nullptr ? subquery_value(context, *rows, scope, proves) : resolve_expr(context, *item, scope);
     compare(context, subject, value, PlaceholderRole::InListItem);
@@ -234,6 +268,7 @@ Value operation_value(Context& context, const sql::Operation& node, Scope& scope
                        resolve_equality(context, *node.operands[0], *node.operands[1], scope, filtered));
   }
   if (node.operands.empty()) return {};
+  if (asks_if_row_changed(context, node, scope)) return truth_value(context.dialect(), false);
   if (node.op == Operator::In || node.op == Operator::NotIn) {
     resolve_membership(context, node, scope, filtered);
     return truth_value(context.dialect(), true);
@@ -269,7 +304,12 @@ Value resolve_expr(Context& context, const sql::Expr& expr, Scope& scope) {
                           return Value{};
                         },
                         [&](const sql::FieldAccess& node) { return field_access_value(context, node, scope, span); },
-                        [&](const sql::Call& node) { return resolve_call(context, node, scope, span).value; },
+                        [&](const sql::Call& node) {
+                          const Called called = resolve_call(context, node, scope, span);
+                          if (Range* rows = rows_handed_out(context, called, span))
+                            read_whole_row(context, *rows, {span, ColumnVia::WholeRow});
+                          return called.value;
+                        },
                         [&](const sql::Operation& node) { return operation_value(context, node, scope, {}); },
                         [&](const sql::Case& node) { return case_value(context, node, scope); },
                         [&](const sql::Cast& node) { return cast_value(context, node, scope, span); },
@@ -278,6 +318,17 @@ Value resolve_expr(Context& context, const sql::Expr& expr, Scope& scope) {
                         [&](const sql::InsertedValue& node) { return inserted_value(context, node.column, scope); },
                     },
                     expr.node);
+}
+
+void note_type(Context& context, const sql::TypeName& type) {
+  if (!context.postgres() || type.path.empty()) return;
+  const std::string_view name = type.path.back().text;
+  if (sql::is_catalog_type(context.dialect(), name)) {
+    context.reach.functions.push_back(
+        {.name = std::string(name), .trust = FunctionTrust::Dangerous, .origin = context.origin(span_of(type.path))});
+  } else if (!sql::find_type(context.dialect(), name)) {
+    note_row_type(context, type);
+  }
 }
 
 void resolve_if_any(Context& context, const sql::Expr* expr, Scope& scope) {

@@ -12,6 +12,9 @@ Vec<Value> resolve_each(Context& context, sql::Exprs exprs, Scope& scope);
 // A condition that must hold for a row of `filtered` to count.
 void resolve_filter(Context& context, const sql::Expr* condition, Scope& scope, std::span<Range* const> filtered);
 
+// Records what a value of this type shows beyond itself: a catalog, or a table's columns.
+void note_type(Context& context, const sql::TypeName& type);
+
 // Whether it stands for any number of columns: `t.*` or `(row).*`.
 bool spreads(const sql::Expr& expr);
 

@@ -26,6 +26,16 @@ void give_alias(Context& context, Range& range, const sql::Alias& alias) {
   rename_columns(context, range, alias.columns);
 }
 
+// TABLESAMPLE sees past the tables before it in FROM, to the outer query's. FOR SYSTEM_TIME may see either.
+void resolve_table_arguments(Context& context, const sql::TableRef& table, Scope& block) {
+  if (table.arguments.empty()) return;
+  Scope& scope = context.make<Scope>(block.outer);
+  scope.block = &block;
+  if (!context.postgres()) scope.ranges = block.ranges;
+  scope.blurred = true;
+  resolve_all(context, table.arguments, scope);
+}
+
 // The engines differ in what a condition or a function's argument may see of the rest of the FROM clause.
 class FromClause {
  public:
@@ -54,7 +64,7 @@ class FromClause {
   Range& table(const sql::TableRef& node) {
     Range* cte = node.name.size() == 1 ? refer_to_cte(context_, node.name.front(), block_) : nullptr;
     if (cte == nullptr) return resolve_target(context_, node, block_);
-    resolve_all(context_, node.arguments, block_);
+    resolve_table_arguments(context_, node, block_);
     give_alias(context_, *cte, node.alias);
     return *cte;
   }
@@ -70,8 +80,8 @@ class FromClause {
   }
 
   Range& derived(const sql::DerivedTable& node) {
-    const Shape& shape =
-        resolve_query(context_, *node.query, node.lateral ? &lateral_scope() : block_.outer, {.filterable = true});
+    const Shape& shape = resolve_query(context_, *node.query, node.lateral ? &lateral_scope() : block_.outer,
+                                       {.filterable = true, .defer = context_.in_view()});
     Range& range = range_of(context_, shape, nullptr);
     range.subquery = &shape;
     give_alias(context_, range, node.alias);
@@ -114,6 +124,7 @@ class FromClause {
     Range& range = context_.make<Range>();
     range.name = called.name;
     for (const sql::ColumnDefinition& column : entry.columns) {
+      note_type(context_, column.type);
       range.fields.push_back({column.name.text, named_type(context_, column.type)});
     }
     return range;
@@ -208,7 +219,7 @@ void resolve_postponed(Context& context, Scope& block) {
 }
 
 Range& resolve_target(Context& context, const sql::TableRef& table, Scope& block) {
-  resolve_all(context, table.arguments, block);
+  resolve_table_arguments(context, table, block);
   // SQLite's table functions can be named like tables, with their arguments in WHERE.
   const sql::Builtin* function =
       context.sqlite() ? sql::find_function(Dialect::Sqlite, ascii_lower(table.name.back().text)) : nullptr;

@@ -138,6 +138,12 @@ void note_free_name(Context& context, Vec<sql::Path>& names, sql::Path path) {
   if (std::ranges::none_of(names, same)) names.push_back(path);
 }
 
+// Outside its aggregates, MySQL's HAVING sees only the columns that are selected or grouped, and then the outer
+// query's.
+bool is_blurred(const Context& context, const Scope& level) {
+  return level.blurred || (level.outputs_first && level.outer != nullptr && context.at.aggregating != &level);
+}
+
 bool is_variable(const Context& context, std::string_view name) {
   return context.at.body != nullptr &&
          std::ranges::any_of(context.at.body->variables,
@@ -214,15 +220,16 @@ Lookup look_up(Context& context, sql::Path path, Scope& scope) {
   for (Scope* level = &scope; level != nullptr; level = level->outer) {
     collect.level = level;
     const size_t inner_count = lookup.candidates.size();
+    const bool sure = !is_blurred(context, *level);
     bool settled = false;
     for (Range* range : level->ranges) {
       if (qualifier.empty()) {
-        if (!range->qualified_only) collect.in_range(*range, !level->blurred);
+        if (!range->qualified_only) collect.in_range(*range, sure);
         continue;
       }
       for_each_named(context, *range, qualifier, [&](Range& named, Match match) {
         lookup.qualifier_found = true;
-        collect.in_range(named, match == Match::Yes && !level->blurred);
+        collect.in_range(named, match == Match::Yes && sure);
         settled = settled || (context.postgres() && match == Match::Yes);
       });
     }
@@ -274,7 +281,8 @@ Value read_candidates(Context& context, const Lookup& lookup, Touch touch) {
     if (known != nullptr) return {};
     known = &candidate;
   }
-  return known == nullptr || (known->level != nullptr && known->level->blurred) ? Value{} : known->field.value;
+  return known == nullptr || (known->level != nullptr && is_blurred(context, *known->level)) ? Value{}
+                                                                                             : known->field.value;
 }
 
 void read_free_names(Context& context, std::span<const sql::Path> names, Scope* scope) {

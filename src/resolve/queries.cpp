@@ -93,11 +93,12 @@ bool use_named_output(Context& context, const sql::Expr& item, const Shape& shap
   }
   const auto* column = std::get_if<sql::ColumnRef>(&item.node);
   if (column == nullptr) {
-    // SQLite finds a position under COLLATE and signs too.
+    // SQLite finds a position under COLLATE and signs too, and a name under COLLATE.
     const auto* operation = std::get_if<sql::Operation>(&item.node);
     if (operation != nullptr && operation->operands.size() == 1 && operation->op != sql::Operator::Test) {
       const Nesting nesting(context, item.span);
-      use_named_output(context, *operation->operands.front(), shape, false);
+      const bool names_too = by_name && context.sqlite() && operation->op == sql::Operator::Collate;
+      return use_named_output(context, *operation->operands.front(), shape, names_too) && names_too;
     }
     return false;
   }
@@ -118,12 +119,36 @@ void resolve_sort_keys(Context& context, sql::Exprs keys, Scope& scope, const Sh
   }
 }
 
+// Only an output with an alias hides a column from SQLite's ORDER BY. A bare one may be an outer query's namesake.
+void read_unhidden_sort_keys(Context& context, sql::Exprs keys, sql::List<sql::Output> outputs, Scope& block) {
+  for (const sql::Expr* key : keys) {
+    const sql::Operation* operation = nullptr;
+    while ((operation = std::get_if<sql::Operation>(&key->node)) != nullptr && operation->op == sql::Operator::Collate)
+      key = operation->operands.front();
+    const auto* column = std::get_if<sql::ColumnRef>(&key->node);
+    if (column == nullptr || column->path.size() != 1) continue;
+    context.spend(outputs.size(), key->span);
+    const bool hidden = std::ranges::any_of(outputs, [&](const sql::Output& output) {
+      return match_column(Dialect::Sqlite, output.alias.text, column->path.front().text) == Match::Yes;
+    });
+    if (!hidden) read_candidates(context, look_up(context, column->path, block), {.span = key->span, .certain = false});
+  }
+}
+
+void resolve_limit(Context& context, const sql::Query& query, Scope& scope) {
+  if (query.limit != nullptr)
+    expect(context, resolve_expr(context, *query.limit, scope), {TypeKind::Integer}, PlaceholderRole::Limit);
+  if (query.offset != nullptr)
+    expect(context, resolve_expr(context, *query.offset, scope), {TypeKind::Integer}, PlaceholderRole::Offset);
+}
+
 // Unlike ORDER BY, GROUP BY takes a column of FROM before an output of the same name.
 void resolve_group_keys(Context& context, sql::Exprs keys, Scope& scope, const Shape& outputs) {
   for (const sql::Expr* key : keys) {
     const auto* set = std::get_if<sql::Operation>(&key->node);
     const auto* column = std::get_if<sql::ColumnRef>(&key->node);
-    if (set != nullptr && set->op == sql::Operator::Row) {
+    // PostgreSQL's keys arrive flat, so a row that is left is one value, in which no name means an output.
+    if (set != nullptr && set->op == sql::Operator::Row && !context.postgres()) {
       const Nesting nesting(context, key->span);
       resolve_group_keys(context, set->operands, scope, outputs);
     } else if (context.postgres() && column != nullptr && use_named_output(context, *key, outputs, true)) {
@@ -173,6 +198,7 @@ Shape& resolve_select(Context& context, const sql::Query& query, const sql::Sele
   resolve_all(context, select.windows, block);
   resolve_sort_keys(context, select.distinct_on, block, &shape);
   resolve_order_and_limit(context, query, block, &shape);
+  if (context.sqlite() && outer != nullptr) read_unhidden_sort_keys(context, query.order_by, select.outputs, block);
 
   const bool grouped = !select.group_by.empty() || select.grouping_sets;
   // A bare column beside an aggregate of no rows is NULL, and so is one left out of a grouping set.
@@ -203,7 +229,7 @@ Value mingle(Context& context, const Value& a, const Value& b, bool filterable) 
   return value;
 }
 
-// The clauses of a query that has no FROM of its own see only its result.
+// The ORDER BY of a query that has no FROM of its own sees only its result, and its LIMIT not even that.
 void resolve_trailing_clauses(Context& context, const sql::Query& query, const Shape& shape, Scope* outer) {
   if (query.order_by.empty() && query.limit == nullptr && query.offset == nullptr) return;
   Scope& scope = context.make<Scope>(outer);
@@ -219,7 +245,8 @@ void resolve_trailing_clauses(Context& context, const sql::Query& query, const S
     scope.lenient = context.sqlite();
     if (!query.order_by.empty()) use_outputs(context, shape, query.span);
   }
-  resolve_order_and_limit(context, query, scope, &shape);
+  resolve_sort_keys(context, query.order_by, scope, &shape);
+  resolve_limit(context, query, context.make<Scope>(outer));
 }
 
 Shape& resolve_values(Context& context, const sql::Values& values, Scope* outer, Span span) {
@@ -288,7 +315,7 @@ Shape& resolve_set_operation(Context& context, const sql::SetOperation& operatio
 
 Shape& resolve_query(Context& context, const sql::Query& query, Scope* outer, Demand demand) {
   const Nesting nesting(context, query.span);
-  outer = resolve_ctes(context, query, outer);
+  outer = resolve_ctes(context, query, outer, demand.defining);
   demand.filterable = demand.filterable && query.limit == nullptr && query.offset == nullptr && query.locks.empty();
   const auto with_trailing_clauses = [&](Shape& shape) -> Shape& {
     resolve_trailing_clauses(context, query, shape, outer);
@@ -304,6 +331,8 @@ Shape& resolve_query(Context& context, const sql::Query& query, Scope* outer, De
             return with_trailing_clauses(resolve_set_operation(context, body, outer, demand, query.span));
           },
           [&](const sql::Nested& body) -> Shape& {
+            // An aggregate in this ORDER BY may belong to the query inside.
+            demand.filterable = demand.filterable && query.order_by.empty();
             return with_trailing_clauses(resolve_query(context, *body.query, outer, demand));
           },
           [&](const sql::Insert& body) -> Shape& { return resolve_insert(context, query, body, outer); },
@@ -339,18 +368,15 @@ void resolve_outputs(Context& context, sql::List<sql::Output> outputs, Scope& sc
       Value value;
       Deferred* deferred =
           perhaps_deferring(context, defer, expr.span, [&] { value = resolve_expr(context, expr, scope); });
-      add_field(context, shape, {output_name(context, output, value), value, deferred},
-                output.alias && !output.alias.span.empty() ? output.alias.span : expr.span);
+      const Field field{output_name(context, output, value), value, deferred};
+      add_field(context, shape, field, output.alias && !output.alias.span.empty() ? output.alias.span : expr.span);
     }
   }
 }
 
 void resolve_order_and_limit(Context& context, const sql::Query& query, Scope& scope, const Shape* outputs) {
   resolve_sort_keys(context, query.order_by, scope, outputs);
-  if (query.limit != nullptr)
-    expect(context, resolve_expr(context, *query.limit, scope), {TypeKind::Integer}, PlaceholderRole::Limit);
-  if (query.offset != nullptr)
-    expect(context, resolve_expr(context, *query.offset, scope), {TypeKind::Integer}, PlaceholderRole::Offset);
+  resolve_limit(context, query, scope);
 }
 
 void seal(Context& context, Shape& shape, std::span<Range* const> filtered) {

@@ -83,7 +83,7 @@ struct Shape {
   Vec<Scope*> blocks;  // the SELECTs that its rows come from
 };
 
-// A CTE or view: resolved once, however often it is named.
+// A CTE or view, resolved once for any number of references.
 struct Shared {
   explicit Shared(Memory memory) : gates(memory) {}
 
@@ -146,7 +146,7 @@ struct Postponed {
 struct Cte {
   enum class State : uint8_t { Waiting, Resolving, Resolved };
 
-  explicit Cte(Memory memory) : shared(memory), free_names(memory) {}
+  explicit Cte(Memory memory) : shared(memory), hypotheses(memory), free_names(memory) {}
 
   const sql::Cte* definition = nullptr;
   Scope* scope = nullptr;  // in which its body is resolved
@@ -154,6 +154,7 @@ struct Cte {
   Shared shared;
   const Shape* anchor = nullptr;  // its first arm, which a recursive reference takes its columns from
   bool recursive = false;
+  Vec<Var> hypotheses;  // one for each field, if it is recursive
   Vec<sql::Path> free_names;
 };
 
@@ -172,6 +173,7 @@ struct Scope {
   Range* inserted = nullptr;             // the row that MySQL's VALUES(column) reads
   bool anchors_names = false;            // its free names bind here, and are collected only as a precaution
   bool outputs_first = false;            // as in MySQL's HAVING, outside its aggregates
+  bool hides_outer_ctes = false;         // from the CTE that is resolved in it
   bool lenient = false;                  // a name that nothing matches is a variable, not a fault
   bool hides_values = false;             // its columns are still being set, so nothing is known of them
   bool blurred = false;                  // the engine may not see all of `ranges`, so no match is certain

@@ -46,7 +46,10 @@ void enter_view(Context& context, Table& table, Span span) {
     return;
   }
   Shared*& shared = context.memo<Shared>(&view);
-  if (shared == nullptr) {
+  // A reference with its own copy has its own proof of scope. Layers of views multiply copies, so the rest share one.
+  constexpr size_t most_copies = 32;
+  if (shared == nullptr ||
+      (shared->shape != nullptr && context.graph.enabled() && context.repeated_views++ < most_copies)) {
     shared = &context.make<Shared>();
     shared->shape =
         &resolve_query(context, *view.query->statements.front(), nullptr, {.filterable = true, .defer = true});

@@ -89,6 +89,15 @@ void require_unchanged(Context& context, Table& table, std::string_view column, 
   }
 }
 
+void require_inserted(Context& context, Table& table, std::span<const Written> columns, Span span) {
+  for (const ScopedColumn& scoped : scoped_columns(context, table)) {
+    const auto written =
+        std::ranges::find(columns, scoped.name, [](const Written& each) { return stored_name(each.field); });
+    require(context, table, scoped, written != columns.end() ? written->incoming : no_var,
+            ScopeFault::InsertsOtherValue, context.origin(span));
+  }
+}
+
 void blame(Context& context, size_t first, ScopeFault fault) {
   for (size_t i = first; i < context.obligations.size(); ++i) context.obligations[i].otherwise = fault;
 }

@@ -2,6 +2,7 @@
 
 // What `scope` demands of each use of a table, and whether the statement meets it.
 
+#include "src/resolve/consequences.h"
 #include "src/resolve/context.h"
 
 namespace guard::resolve {
@@ -12,6 +13,8 @@ bool is_scoped(const Context& context, const Table& table, std::string_view colu
 void require_scopes(Context& context, Table& table);
 // Demands that a value written to this column, if it is scoped, be the param. An empty name is any column.
 void require_unchanged(Context& context, Table& table, std::string_view column, Var incoming, Span span);
+// Demands that every scoped column be among those inserted, with the param for its value.
+void require_inserted(Context& context, Table& table, std::span<const Written> columns, Span span);
 // Says why the demands on rows opened since `first` would fail.
 void blame(Context& context, size_t first, ScopeFault fault);
 

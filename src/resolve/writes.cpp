@@ -16,6 +16,21 @@
 namespace guard::resolve {
 namespace {
 
+// Sets Context::replacing for the length of one write.
+class ConflictPolicy {
+ public:
+  ConflictPolicy(Context& context, sql::OnConflict stated) : context_(context), outer_(context.replacing) {
+    context.replacing = outer_ || (context.sqlite() && stated == sql::OnConflict::Replace);
+  }
+  ConflictPolicy(const ConflictPolicy&) = delete;
+  ConflictPolicy& operator=(const ConflictPolicy&) = delete;
+  ~ConflictPolicy() { context_.replacing = outer_; }
+
+ private:
+  Context& context_;
+  bool outer_;
+};
+
 Scope& open_block(Context& context, sql::From tables, sql::From from, Scope* outer) {
   Scope& block = context.make<Scope>(outer);
   const auto* lone = tables.size() == 1 ? std::get_if<sql::TableRef>(&tables.front()->node) : nullptr;
@@ -140,6 +155,7 @@ Vec<Table*> deleted_tables(Context& context, const sql::Delete& deletion, const 
 }  // namespace
 
 Shape& resolve_insert(Context& context, const sql::Query& query, const sql::Insert& insert, Scope* outer) {
+  const ConflictPolicy policy(context, insert.on_conflict);
   Scope& block = context.make<Scope>(outer);
   const size_t demands = context.obligations.size();
   Range& target = resolve_target(context, insert.table, block);
@@ -179,6 +195,7 @@ Shape& resolve_insert(Context& context, const sql::Query& query, const sql::Inse
 }
 
 Shape& resolve_update(Context& context, const sql::Query& query, const sql::Update& update, Scope* outer) {
+  const ConflictPolicy policy(context, update.on_conflict);
   Scope& block = open_block(context, update.tables, update.from, outer);
   resolve_bounds(context, EffectKind::Update, update.where, block, block.ranges, query.span);
   resolve_order_and_limit(context, query, block, nullptr);

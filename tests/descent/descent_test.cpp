@@ -210,7 +210,7 @@ TEST_F(Descent, KeepsTheClausesOfBothSidesOfParentheses) {
   const Query& inner = *std::get<Nested>(outer.body).query;
   EXPECT_EQ(std::get<Literal>(outer.limit->node).text, "1");
   EXPECT_EQ(std::get<Literal>(inner.limit->node).text, "2");
-  EXPECT_EQ(inner.order_by.size(), 1U);
+  EXPECT_EQ(outer.order_by.size(), 1U);
   EXPECT_EQ(inner.locks.size(), 1U);
 }
 

@@ -88,31 +88,40 @@ def test_verdicts(guardc, tmp_path, path, dialect, use_schema):
     assert not wrong, "\n".join(wrong)
 
 
-@pytest.mark.parametrize("path, dialect", RUNS)
-def test_the_engine_takes_each_case(server_for, path, dialect):
+def connect(server_for, dialect, schema):
+    """To a new database with this schema."""
     if dialect == "sqlite":
         connection = sqlite3.connect(":memory:")
-        connection.executescript(sections(path)["schema"])
+        connection.executescript(schema)
     else:
         server = server_for(dialect)
         server.create_database("verdicts")
-        server.execute(sections(path)["schema"], "verdicts")
+        server.execute(schema, "verdicts")
         connection = server.connect("verdicts")
+    return contextlib.closing(connection)
+
+
+def preparation_error(connection, dialect, sql, param_count=0):
+    cursor = connection.cursor()
+    try:
+        if dialect == "sqlite":
+            cursor.execute("EXPLAIN " + sql, [None] * param_count)
+        elif dialect == "postgres":
+            cursor.execute(f"PREPARE s AS {sql}; DEALLOCATE s")
+        else:
+            cursor.execute("PREPARE s FROM %s", [sql])
+    except connection.Error as error:
+        return error
+    return None
+
+
+@pytest.mark.parametrize("path, dialect", RUNS)
+def test_the_engine_takes_each_case(server_for, path, dialect):
     refused = []
-    with contextlib.closing(connection):
-        cursor = connection.cursor()
+    with connect(server_for, dialect, sections(path)["schema"]) as connection:
         for _, with_schema, statement in cases_of(path, dialect):
             sql, params = bound(statement, dialect)
-            try:
-                if dialect == "sqlite":
-                    cursor.execute("EXPLAIN " + sql, [None] * len(params))
-                elif dialect == "postgres":
-                    cursor.execute(f"PREPARE s AS {sql}; DEALLOCATE s")
-                else:
-                    cursor.execute("PREPARE s FROM %s", [sql])
-                error = None
-            except connection.Error as caught:
-                error = caught
+            error = preparation_error(connection, dialect, sql, len(params))
             if (error is None) == (with_schema in NOT_PREPARED):
                 refused.append(f"{sql}\n    {error or 'was prepared'}")
     assert not refused, "\n".join(refused)

@@ -144,7 +144,7 @@ class Grammar final : public descent::Clauses {
   void into_clause(Query& into);
   void file_format();
   void row_locks(Query& into);
-  Query* merge_clauses(Query* inner, Query outer);
+  Query* merge_clauses(Query* inner, Query outer, bool lone_select);
   void sort_direction() override { accept_any("asc", "desc"); }
   Exprs partition_keys() override { return mariadb() ? sort_list() : expressions(); }
   bool at_frame() const override { return at_any("rows", "range"); }

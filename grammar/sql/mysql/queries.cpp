@@ -48,6 +48,7 @@ Query* Grammar::query_after(const With& with) {
     if (!with.recursive && !table.compared_columns.empty()) fail(table.name.span, "CYCLE needs WITH RECURSIVE");
   }
   const bool was_in_upsert = std::exchange(in_upsert_, false);
+  const bool parenthesized = at("(");
   Query* body = set_operations(false);
   Query clauses;
   with.attach(&clauses);
@@ -60,25 +61,27 @@ Query* Grammar::query_after(const With& with) {
   row_locks(clauses);
   into_clause(clauses);
   in_upsert_ = was_in_upsert;
-  return merge_clauses(body, clauses);
+  return merge_clauses(body, clauses, parenthesized && std::holds_alternative<Select>(body->body));
 }
 
 // Gives `inner` the clauses of `outer`. It has some already only if it stood in parentheses.
-Query* Grammar::merge_clauses(Query* inner, Query outer) {
+Query* Grammar::merge_clauses(Query* inner, Query outer, bool lone_select) {
   const bool sorts = !outer.order_by.empty();
   const bool limits = outer.limit != nullptr || outer.offset != nullptr;
   if (sorts && !inner->ctes.empty()) {
     refuse(FaultKind::Unsupported, outer.order_by.front()->span,
            "it is unclear whether this ORDER BY sees the WITH in the parentheses", "move one beside the other");
   }
-  // The servers let an ORDER BY outside the parentheses name the columns of the tables inside.
-  inner->order_by = joined(inner->order_by, outer.order_by, arena());
+  // An ORDER BY outside a SELECT's parentheses sees its tables at times, and at others only its result.
+  const bool sorts_result = sorts && lone_select;
+  if (!sorts_result) inner->order_by = joined(inner->order_by, outer.order_by, arena());
   inner->locks = joined(inner->locks, outer.locks, arena());
   if (outer.into) inner->into = outer.into;
 
-  const bool clashes = (limits && (inner->limit != nullptr || inner->offset != nullptr)) ||
+  const bool clashes = sorts_result || (limits && (inner->limit != nullptr || inner->offset != nullptr)) ||
                        (!outer.ctes.empty() && !inner->ctes.empty());
   Query* result = clashes ? make_query(inner->span, Nested{inner}) : inner;
+  if (sorts_result) result->order_by = outer.order_by;
   if (!outer.ctes.empty()) With{outer.ctes, outer.recursive}.attach(result);
   if (limits) {
     result->limit = outer.limit;

@@ -93,6 +93,7 @@ const FromItem* Grammar::derived_table() {
 
 const FromItem* Grammar::named_table() {
   const Span first = peek().span;
+  if (mariadb()) accept(".");  // the current database
   TableRef node{.name = table_name()};
   partitions();
   refuse_portion();

@@ -12,6 +12,8 @@ const Expr* Grammar::primary() {
     return value != nullptr ? value : column_or_call();
   }
   if (at(Lex::QuotedName)) return column_or_call();
+  // MariaDB's `.t.c`, in the current database.
+  if (mariadb() && at(".") && peek(2).key == "." && accept(".")) return column();
   if (at(Lex::Integer)) return literal(LiteralKind::Integer);
   if (at(Lex::Decimal)) return literal(LiteralKind::Decimal);
   if (at(Lex::Float)) return literal(LiteralKind::Float);

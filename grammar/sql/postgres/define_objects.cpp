@@ -1,3 +1,4 @@
+#include "grammar/sql/ddl/cast_symbol.h"
 #include "grammar/sql/postgres/definer.h"
 
 namespace guard::sql::postgres {
@@ -74,7 +75,11 @@ void Definer::create_composite(const Raw& fields) {
 }
 
 void Definer::create_cast(const Raw& fields) {
-  if (fields["func"]) refuse(FaultKind::Unsupported, {}, "the function behind a cast is not followed");
+  if (!fields["func"]) return;
+  const TypeName target = lowering_.type_name(fields["targettype"]);
+  if (target.path.empty()) return;
+  reader_.add(
+      ddl::CreateOperator{arena_.text(ddl::cast_symbol(target.path.back().text)), names(fields["func"]["objname"])});
 }
 
 void Definer::define(const Raw& fields) {

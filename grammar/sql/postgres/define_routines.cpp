@@ -81,6 +81,16 @@ ddl::AlterFunction Definer::settings(const Raw& options) {
   return settings;
 }
 
+// A call that leaves out an argument runs its default, so that counts as a part of the body.
+void Definer::add_defaults(const Raw& parameters, ddl::Code& code) {
+  std::vector<const Query*> statements(code.statements.begin(), code.statements.end());
+  for (const Raw& node : parameters) {
+    if (const Raw& value = node.as("FunctionParameter")["defexpr"]) statements.push_back(readable_expression(value));
+  }
+  code.opaque = std::erase(statements, nullptr) > 0 || code.opaque;
+  code.statements = arena_.list(statements);
+}
+
 void Definer::create_function(const Raw& fields) {
   const Raw& options = fields["options"];
   const ddl::AlterFunction stated = settings(options);
@@ -103,6 +113,7 @@ void Definer::create_function(const Raw& fields) {
     function.sql_language = spoken == "sql";
     function.code = reader_.read_routine(spoken, body_text(body_option["arg"].items().at(0)));
   }
+  add_defaults(fields["parameters"], function.code);
   reader_.add(function);
 }
 

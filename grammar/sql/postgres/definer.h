@@ -81,6 +81,7 @@ class Definer {
   std::optional<List<TypeName>> argument_types(const Raw& signature);
   std::string_view body_text(const Raw& string);
   ddl::Code parsed_code(const Raw& statements, const Raw& expression);
+  void add_defaults(const Raw& parameters, ddl::Code& code);
   void create_function(const Raw& fields);
   void alter_function(const Raw& fields);
   ddl::AlterFunction settings(const Raw& options);
