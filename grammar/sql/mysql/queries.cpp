@@ -19,6 +19,16 @@ List<T> joined(List<T> first, List<T> second, Arena& arena) {
   return both.list();
 }
 
+// A CTE of the query itself, or of an operand in parentheses.
+const Cte* first_cte_of_operands(const Query& query) {
+  if (!query.ctes.empty()) return &query.ctes.front();
+  if (const auto* nested = std::get_if<Nested>(&query.body)) return first_cte_of_operands(*nested->query);
+  const auto* operation = std::get_if<SetOperation>(&query.body);
+  if (operation == nullptr) return nullptr;
+  const Cte* left = first_cte_of_operands(*operation->left);
+  return left != nullptr ? left : first_cte_of_operands(*operation->right);
+}
+
 }  // namespace
 
 bool Grammar::starts_query(const Lexeme& word, const Lexeme& next) const {
@@ -50,6 +60,10 @@ Query* Grammar::query_after(const With& with) {
   const bool was_in_upsert = std::exchange(in_upsert_, false);
   const bool parenthesized = at("(");
   Query* body = set_operations(false);
+  if (const Cte* inner = with.ctes.empty() ? nullptr : first_cte_of_operands(*body)) {
+    refuse(FaultKind::Unsupported, inner->name.span, "the server forgets the outer WITH where an operand has one too",
+           "move this CTE into the outer WITH");
+  }
   Query clauses;
   with.attach(&clauses);
   order_and_limit(clauses);
