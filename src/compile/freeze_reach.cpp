@@ -18,6 +18,7 @@ struct MergedColumn {
 
 struct MergedTable {
   bool view = false;
+  bool packed = false;
   std::string_view definition;
   Operations operations{};
   Operations direct_operations{};
@@ -97,6 +98,14 @@ bool in_called_function(const Reach& reach, Route route) {
          reach.hop(route, StepKind::Cascade) == nullptr;
 }
 
+bool may_be_packed(const Reach& reach, const ColumnUse& use) {
+  const Route route = use.origin.route;
+  if (route == direct) return use.via == ColumnVia::WholeRow || (use.via == ColumnVia::Star && reach.packs_derived_row);
+  // A view's `*` was expanded when it was made. A function's is expanded at each call.
+  return (use.via == ColumnVia::WholeRow || use.via == ColumnVia::Star) && in_called_function(reach, route) &&
+         reach.steps[route].kind == StepKind::Function;
+}
+
 std::string_view query_of(const Analysis& analysis, const TableName& view) {
   const catalog::Relation* relation = analysis.catalog->find_relation(view.schema, view.name, {});
   return relation != nullptr && relation->query ? std::string_view(relation->query->text) : std::string_view();
@@ -135,6 +144,7 @@ MergedTables merge_tables(const Analysis& analysis, const SqlGrant& grant, const
     MergedTable& table = *by_use.at(use.table);
     MergedColumn& column = table.columns[use.column];
     column.operations |= operation_of(use.op);
+    table.packed = table.packed || may_be_packed(reach, use);
     column.certain = column.certain || use.certain;
     note_route(column.routes, reach, use.origin.route, use.column.empty() ? "" : words_for(use.via));
     if (use.op == ColumnOp::Read) table.operations |= Operations::Read;
@@ -162,7 +172,7 @@ Offset<manifest::ReachedTable> add_table(Builder& builder, const MergedTables::v
   });
   return CreateReachedTable(builder, schema, name, table.view, table.operations, table.direct_operations,
                             table.function_operations, routes, columns, scopes,
-                            add_definition(builder, table.definition));
+                            add_definition(builder, table.definition), table.packed);
 }
 
 struct MergedRoutine {

@@ -206,6 +206,8 @@ struct Reach {
   // False where a `*` covers columns that are not known, so that `result` is not the whole list.
   bool result_complete = true;
   bool returns_rows = false;
+  // Whether the row of a subquery, CTE or join is used as one value, so that any `*` may end up inside a value.
+  bool packs_derived_row = false;
   // False where there was no tree to resolve, so that `problems` is all there is.
   bool resolved = false;
 

@@ -326,6 +326,9 @@ void read_unlisted(Context& context, Range& range, Touch touch) {
 }
 
 void read_whole_row(Context& context, Range& range, Touch touch) {
+  if (touch.via == ColumnVia::WholeRow && range.table == nullptr && !range.from_function) {
+    context.reach.packs_derived_row = true;
+  }
   Vec<Field> fields(context.memory);
   expand(context, range, fields, touch.span);
   for (const Field& field : fields) read_field(context, field, touch);

@@ -151,13 +151,19 @@ def test_a_star_that_a_migration_changes_fails(db, migration):
 
 @pytest.mark.parametrize("engine", ["postgres"])
 @pytest.mark.parametrize("statement", ["SELECT to_jsonb(t) AS j FROM t",
-                                       "SELECT json_agg(s) AS j FROM (SELECT * FROM t) s"])
+                                       "SELECT json_agg(s) AS j FROM (SELECT * FROM t) s",
+                                       "SELECT s::text AS j FROM (TABLE t) s",
+                                       "WITH s AS (SELECT * FROM t) SELECT concat(s.*) AS j FROM s",
+                                       "SELECT dump() AS j", "SELECT first() AS j"])
 def test_a_widened_row_inside_one_value_fails(db, statement):
-    db.create("CREATE TABLE t (a INT);", "INSERT INTO t VALUES (1)")
-    with db.compile(grant("list_packed", statement)).serve() as client:
+    db.create("CREATE TABLE t (a JSONB); CREATE FUNCTION dump() RETURNS text LANGUAGE sql AS 'SELECT t::text FROM t';"
+              "CREATE FUNCTION first() RETURNS t LANGUAGE sql AS 'SELECT * FROM t';", "INSERT INTO t VALUES ('1')")
+    named = grant("list_named", "SELECT a FROM (SELECT * FROM t) s")
+    with db.compile(grant("list_packed", statement), named).serve() as client:
         assert len(client.rows("list_packed")) == 1
         db.execute("ALTER TABLE t ADD COLUMN secret INT")
         assert code_of(client.call("list_packed")) == "forbidden.policy"
+        assert client.rows("list_named") == [{"a": 1}]
 
 
 def test_errors_name_the_constraint_and_nothing_else(shop):

@@ -9,7 +9,6 @@
 namespace guard::postgres_driver {
 namespace {
 
-using manifest::Operations;
 using manifest::ReachedTable;
 using manifest::view;
 
@@ -37,21 +36,6 @@ std::string oid_of(const ReachedTable& table, Query& query) {
                      query.add(manifest::quoted_name(Dialect::Postgres, view(table.schema()), view(table.name()))));
 }
 
-bool has_route(const ReachedTable& table, std::string_view wanted) {
-  return std::any_of(table.columns()->begin(), table.columns()->end(), [&](const manifest::ReachedColumn* column) {
-    return column->routes() != nullptr && std::any_of(column->routes()->begin(), column->routes()->end(),
-                                                      [&](const auto* route) { return view(route) == wanted; });
-  });
-}
-
-// Whether the table's `*` may end up inside one value, as in json_agg(t) over a subquery.
-bool star_may_be_packed(const ReachedTable& table, const manifest::Tool& tool) {
-  const auto& result = *tool.result();
-  return has_route(table, "*") && std::any_of(result.begin(), result.end(), [](const manifest::ResultColumn* column) {
-           return column->type() == manifest::SqlType::Json || column->type() == manifest::SqlType::Any;
-         });
-}
-
 }  // namespace
 
 std::optional<Query> write_counter(const manifest::Tool& tool) {
@@ -71,12 +55,11 @@ std::optional<Query> write_counter(const manifest::Tool& tool) {
 }
 
 std::optional<Query> widening_probe(const manifest::Manifest& manifest, const manifest::Tool& tool) {
-  if (!manifest.checked_against_schema() || !tool.result_from_star() || !tool.returns_rows()) return std::nullopt;
+  if (!manifest.checked_against_schema() || !tool.returns_rows()) return std::nullopt;
   Query query;
   for (const ReachedTable* table : *tool.tables()) {
     const auto& columns = *table->columns();
-    if (table->direct_operations() == Operations::NONE ||
-        !(has_route(*table, "whole row") || star_may_be_packed(*table, tool)) ||
+    if (!table->packed() ||
         std::any_of(columns.begin(), columns.end(), [](const auto* column) { return column->name()->size() == 0; })) {
       continue;
     }
