@@ -9,8 +9,8 @@ namespace {
 
 template <class Rows>
 auto* find_row(const Rows& rows, std::string_view name) {
-  const auto found =
-      std::ranges::find_if(rows, [&](const auto& row) { return row.name == name || row.name == any_name; });
+  const auto found = std::ranges::find_if(
+      rows, [&](const auto& row) { return same_word(row.name, name) || same_word(row.name, any_name); });
   return found == rows.end() ? nullptr : &*found;
 }
 

@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "grammar/guardfile/reporter.h"
+#include "src/base/text.h"
 #include "src/model/guardfile.h"
 
 namespace guard::guardfile {
@@ -16,7 +17,7 @@ inline std::string_view text_of(const Value& value) { return value.is_string() ?
 inline std::string_view first_text(Node node) { return text_of(node.argument(0)); }
 
 inline bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::find(words.begin(), words.end(), word) != words.end();
+  return std::ranges::any_of(words, [&](std::string_view each) { return same_word(each, word); });
 }
 
 // An ASCII letter, digit or underscore.

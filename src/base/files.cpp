@@ -10,6 +10,8 @@
 #include <filesystem>
 #include <system_error>
 
+#include "src/base/large_array.h"
+
 namespace guard {
 namespace {
 
@@ -58,7 +60,10 @@ tl::expected<std::string, std::string> read_descriptor(int descriptor, size_t li
   };
   const auto expected_size = static_cast<size_t>(status.st_size);
   if (expected_size > limit) return too_large();
-  std::string text(expected_size + 1, '\0');
+  std::string text;
+  text.reserve(expected_size + 1);
+  prefer_huge_pages(text.data(), text.capacity());
+  text.resize(expected_size + 1);
   for (size_t size = 0; size <= limit;) {
     if (size == text.size()) text.resize(std::min(size * 2 + 4096, limit + 1));
     const ssize_t count = ::read(descriptor, text.data() + size, text.size() - size);

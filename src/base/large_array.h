@@ -2,17 +2,22 @@
 
 #include <sys/mman.h>
 
+#include <memory>
 #include <new>
 #include <vector>
 
 namespace guard {
 
-// Asks for huge pages behind a large allocation: filling megabytes 4 KiB at a time costs more in page faults than the
-// work that fills them.
+inline constexpr size_t huge_page = size_t{2} << 20;
+
+// Filling megabytes 4 KiB at a time costs more in page faults than the work that fills them.
+inline void prefer_huge_pages(void* memory, size_t bytes) {
+  if (std::align(huge_page, huge_page, memory, bytes) != nullptr) ::madvise(memory, bytes, MADV_HUGEPAGE);
+}
+
 template <class T>
 struct HugePageAllocator {
   using value_type = T;
-  static constexpr size_t huge_page = size_t{2} << 20;
 
   HugePageAllocator() = default;
   template <class Other>
@@ -26,7 +31,7 @@ struct HugePageAllocator {
   T* allocate(size_t count) {
     const size_t bytes = count * sizeof(T);
     void* memory = ::operator new(bytes, alignment(count));
-    if (bytes >= huge_page) ::madvise(memory, bytes, MADV_HUGEPAGE);
+    prefer_huge_pages(memory, bytes);
     return static_cast<T*>(memory);
   }
 

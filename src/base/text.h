@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cstdint>
 #include <functional>
 #include <span>
 #include <string>
@@ -18,8 +19,17 @@ constexpr bool equal_ignoring_ascii_case(std::string_view a, std::string_view b)
          std::equal(a.begin(), a.end(), b.begin(), [](char x, char y) { return ascii_lower(x) == ascii_lower(y); });
 }
 
+// `a == b` for searches through short words, most of which differ: it spares them the call to memcmp.
+[[gnu::always_inline]] constexpr bool same_word(std::string_view a, std::string_view b) {
+  return a.size() == b.size() &&
+         (a.empty() || (a.back() == b.back() && std::char_traits<char>::compare(a.data(), b.data(), b.size()) == 0));
+}
+
+// With no early exit, so that the compiler can use vector instructions.
 constexpr bool is_ascii(std::string_view text) {
-  return std::all_of(text.begin(), text.end(), [](char c) { return static_cast<unsigned char>(c) < 0x80; });
+  uint8_t bits = 0;
+  for (const char c : text) bits |= static_cast<uint8_t>(c);
+  return bits < 0x80;
 }
 
 // One spelling for all those that some engine could take for the same name: without case or accents. For denials.

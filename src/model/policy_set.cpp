@@ -14,6 +14,11 @@ using Policies = std::vector<const Policy*>;
 
 // Folds only where it must: nearly every name is plain lower case already.
 bool matches(std::string_view pattern, std::string_view name) {
+  if (same_word(pattern, name)) return true;
+  // Most entries are about other names, and say so in their first letter.
+  if (!pattern.empty() && !name.empty() && pattern[0] != '*' && (name[0] & 0x80) == 0 &&
+      pattern[0] != ascii_lower(name[0]))
+    return false;
   const bool folded = std::ranges::none_of(name, [](char c) { return (c >= 'A' && c <= 'Z') || (c & 0x80) != 0; });
   return folded ? matches_wildcard(pattern, name) : matches_wildcard(pattern, fold_name(name));
 }

@@ -194,7 +194,7 @@ bool expand_join(Context& context, Range& join, Vec<Field>& fields, Span span) {
 }  // namespace
 
 Match match_column(Dialect dialect, std::string_view a, std::string_view b) {
-  if (dialect == Dialect::Postgres) return a == b ? Match::Yes : Match::No;
+  if (dialect == Dialect::Postgres) return same_word(a, b) ? Match::Yes : Match::No;
   if (equal_ignoring_ascii_case(a, b)) return Match::Yes;
   return dialect == Dialect::Sqlite ? Match::No : match_beyond_ascii(a, b);
 }

@@ -39,7 +39,8 @@ Value date_arithmetic(std::string_view symbol, TypeKind left, TypeKind right, bo
   return {};
 }
 
-Value aggregate_of_numbers(Dialect dialect, sql::Returns returns, const Value& argument) {
+Value aggregate_of_numbers(Dialect dialect, sql::Returns returns, Value argument) {
+  if (argument.column != nullptr) argument.width = width_of(argument.column->declared_type);
   if (dialect == Dialect::Sqlite) return returns == sql::Returns::Average ? typed({TypeKind::Float}, true) : Value{};
   if (!is_number(argument)) return {};
   if (argument.type.kind != TypeKind::Integer) return typed(argument.type, true);
@@ -79,7 +80,7 @@ Value returned_type(Dialect dialect, const sql::Builtin& builtin, std::span<cons
       return first.type.array ? typed({first.type.kind}, true) : Value{};
     case sql::Returns::Sum:
     case sql::Returns::Average:
-      return aggregate_of_numbers(dialect, builtin.returns, first);
+      return aggregate_of_numbers(dialect, builtin.returns, arguments.front());
   }
   return {};
 }
@@ -89,10 +90,8 @@ Value returned_type(Dialect dialect, const sql::Builtin& builtin, std::span<cons
 Value typed(ValueType type, bool nullable) { return {.type = type, .declared = type, .nullable = nullable}; }
 
 Value column_value(const catalog::Column& column) {
-  return {.type = column.type_enforced ? column.type : ValueType{},
-          .declared = column.type,
-          .width = column.type.kind == TypeKind::Integer ? width_of(column.declared_type) : IntegerWidth::Unknown,
-          .nullable = !column.not_null};
+  return {
+      .type = column.type_enforced ? column.type : ValueType{}, .declared = column.type, .nullable = !column.not_null};
 }
 
 ValueType type_of(const Param& param) {

@@ -43,9 +43,14 @@ constexpr std::array<Tables, 4> tables = {{
 
 const Tables& tables_of(Dialect dialect) { return tables.at(static_cast<size_t>(dialect)); }
 
+// The usual order. Most steps of a search are settled by the first letter, with no call to memcmp.
+bool sorts_before(std::string_view a, std::string_view b) {
+  return !a.empty() && !b.empty() && a[0] != b[0] ? std::char_traits<char>::lt(a[0], b[0]) : a < b;
+}
+
 template <class Entry>
 const Entry* find_named(std::span<const Entry> entries, std::string_view name) {
-  const auto found = std::ranges::lower_bound(entries, name, {}, &Entry::name);
+  const auto found = std::ranges::lower_bound(entries, name, sorts_before, &Entry::name);
   return found != entries.end() && found->name == name ? &*found : nullptr;
 }
 
@@ -83,7 +88,7 @@ bool is_catalog_type(Dialect dialect, std::string_view name) {
 
 bool is_postgres_operator(std::string_view symbol) {
   // The grammar reads `!=` as `<>`, so the catalog has no entry for it.
-  return symbol == "!=" || std::ranges::binary_search(postgres_operators, symbol);
+  return symbol == "!=" || std::ranges::binary_search(postgres_operators, symbol, sorts_before);
 }
 
 std::string_view postgres_extension_of(std::string_view function_or_symbol) {

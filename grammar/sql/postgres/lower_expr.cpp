@@ -39,7 +39,7 @@ const Expr* Lowering::expr(const Raw& node) {
   const Level level(*this, node);
   const std::string_view written = node.kind();
   for (const auto& [kind, lower] : kinds) {
-    if (kind == written) return (this->*lower)(node.fields(), place(node.fields()));
+    if (same_word(kind, written)) return (this->*lower)(node.fields(), place(node.fields()));
   }
   node.refuse_kind();
 }

@@ -50,52 +50,70 @@ struct RawStorage {
     }
 
     if (parser.max_depth() != json_depth && parser.allocate(0, json_depth) != simdjson::SUCCESS) throw std::bad_alloc();
+    const size_t json_bytes = std::strlen(result->parse_tree);
     simdjson::dom::element root;
-    const simdjson::error_code error = parser.parse(result->parse_tree, std::strlen(result->parse_tree)).get(root);
+    const simdjson::error_code error = parser.parse(result->parse_tree, json_bytes).get(root);
     if (error == simdjson::DEPTH_ERROR) refuse_depth({});
     if (error == simdjson::UTF8_ERROR) refuse(FaultKind::Syntax, {}, "the statement is not UTF-8");
     if (error != simdjson::SUCCESS) {
       refuse(FaultKind::Unsupported, {}, fmt::format("cannot read the parse tree: {}", simdjson::error_message(error)));
     }
-    values.clear();
-    append({}, root);
+    make_room({result->parse_tree, json_bytes});
+    append(values.data(), {}, root);
   }
 
-  void append(std::string_view key, simdjson::dom::element element) {
+  void make_room(std::string_view json) {
+    // No value is shorter than a digit and its comma. Past a size where that bound wastes much, count.
+    constexpr size_t most_uncounted = 8192;
+    size_t most_values = json.size() / 2 + 1;
+    if (most_values > most_uncounted) {
+      most_values = 1 + std::ranges::count_if(json, [](char c) { return c == ',' || c == '{' || c == '['; });
+    }
+    if (values.size() < most_values) values.resize(most_values);
+  }
+
+  // Gives the place for the next value.
+  [[gnu::always_inline]] static Raw* append(Raw* value, std::string_view key, simdjson::dom::element element) {
     using Type = simdjson::dom::element_type;
-    const size_t index = values.size();
-    Raw& value = values.emplace_back();
-    value.key_ = key;
-    uint32_t size = 0;
+    *value = {};
+    value->key_ = key;
     switch (element.type()) {
       case Type::STRING:
-        value.text_ = element.get_string().value_unsafe();
-        return;
+        value->text_ = element.get_string().value_unsafe();
+        return value + 1;
       case Type::INT64:
-        value.number_ = static_cast<int>(element.get_int64().value_unsafe());
-        return;
+        value->number_ = static_cast<int>(element.get_int64().value_unsafe());
+        return value + 1;
       case Type::BOOL:
-        value.number_ = element.get_bool().value_unsafe() ? 1 : 0;
-        return;
+        value->number_ = element.get_bool().value_unsafe() ? 1 : 0;
+        return value + 1;
+      case Type::OBJECT:
+        return append_members(value, element.get_object().value_unsafe());
+      case Type::ARRAY:
+        return append_items(value, element.get_array().value_unsafe());
       case Type::UINT64:
       case Type::DOUBLE:
       case Type::NULL_VALUE:
-        value.refuse_unknown(key);
-      case Type::OBJECT: {
-        const simdjson::dom::object object = element.get_object().value_unsafe();
-        for (auto member = object.begin(), end = object.end(); member != end; ++member, ++size) {
-          append(member.key(), member.value());
-        }
         break;
-      }
-      case Type::ARRAY: {
-        const simdjson::dom::array array = element.get_array().value_unsafe();
-        for (auto item = array.begin(), end = array.end(); item != end; ++item, ++size) append({}, *item);
-        break;
-      }
     }
-    values[index].size_ = size;
-    values[index].extent_ = static_cast<uint32_t>(values.size() - index);
+    value->refuse_unknown(key);
+  }
+
+  [[gnu::noinline]] static Raw* append_members(Raw* owner, simdjson::dom::object object) {
+    Raw* next = owner + 1;
+    for (auto member = object.begin(), end = object.end(); member != end; ++member, ++owner->size_) {
+      next = append(next, member.key(), member.value());
+    }
+    owner->extent_ = static_cast<uint32_t>(next - owner);
+    return next;
+  }
+
+  [[gnu::noinline]] static Raw* append_items(Raw* owner, simdjson::dom::array array) {
+    Raw* next = owner + 1;
+    for (auto item = array.begin(), end = array.end(); item != end; ++item, ++owner->size_)
+      next = append(next, {}, *item);
+    owner->extent_ = static_cast<uint32_t>(next - owner);
+    return next;
   }
 };
 

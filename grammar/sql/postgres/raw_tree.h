@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "grammar/sql/tree/parsed.h"
+#include "src/base/text.h"
 
 namespace guard::sql::postgres {
 
@@ -53,9 +54,9 @@ class Raw {
   const Raw& at(size_t index) const;
 
   // Reads a key.
-  const Raw& operator[](std::string_view key) const {
+  [[gnu::always_inline]] const Raw& operator[](std::string_view key) const {
     for (const Raw& member : *this) {
-      if (member.key_ == key) return member.read();
+      if (same_word(member.key_, key)) return member.read();
     }
     return absent;
   }
@@ -64,8 +65,8 @@ class Raw {
   std::string_view kind() const { return size_ == 1 ? (this + 1)->key_ : std::string_view(); }
   const Raw& fields() const { return size_ == 1 ? (this + 1)->read() : absent; }
   // The fields of a node that must be of this kind.
-  const Raw& as(std::string_view expected) const {
-    if (kind() != expected) refuse_kind();
+  [[gnu::always_inline]] const Raw& as(std::string_view expected) const {
+    if (!same_word(kind(), expected)) refuse_kind();
     return fields();
   }
   std::string_view string() const { return as("String")["sval"].text(); }
@@ -76,7 +77,7 @@ class Raw {
   T choose(std::string_view key, std::initializer_list<std::pair<std::string_view, T>> choices) const {
     const std::string_view value = (*this)[key].text();
     for (const auto& [spelling, meaning] : choices) {
-      if (spelling == value) return meaning;
+      if (same_word(spelling, value)) return meaning;
     }
     refuse_unknown(value);
   }
