@@ -21,10 +21,16 @@ is_indirect, names_hidden_column = mentions(SHOP.indirect_names), mentions(SHOP.
 names_trapped_table = mentions([table.name for table in SHOP.tables if table.trapped])
 
 
+def is_ordered(sql):
+    """An ORDER BY in parentheses, such as a window's, leaves the order of the result to chance."""
+    _, found, rest = sql.rpartition("ORDER BY")
+    return found and rest.count("(") == rest.count(")")
+
+
 def observable(sql, outcome):
     open_cells = [(name, [cells[column.name] for column in TABLES[name].open_columns])
                   for name, cells in outcome.contents]
-    rows = outcome.rows if "ORDER" in sql else sorted(outcome.rows, key=repr)
+    rows = outcome.rows if is_ordered(sql) else sorted(outcome.rows, key=repr)
     return outcome.failure, rows, sorted(open_cells, key=repr)
 
 
