@@ -103,7 +103,8 @@ Range& join_ranges(Context& context, const sql::Join& join, Range& left, Range& 
   Range& range = context.make<Range>();
   range.left = &left;
   range.right = &right;
-  range.right_join = join.kind == sql::JoinKind::Right;
+  range.right_first =
+      context.mysql_family() && join.kind == sql::JoinKind::Right && (join.natural || !join.using_columns.empty());
   for (const sql::Name& name : join.using_columns) merge_column(context, range, join.kind, name, filtered);
   if (join.natural) merge_natural(context, range, join.kind, *join.natural, filtered);
   if (join.using_alias) {

@@ -152,21 +152,22 @@ bool is_variable(const Context& context, std::string_view name) {
 
 bool expand_join(Context& context, Range& join, Vec<Field>& fields, Span span) {
   const Nesting nesting(context, span);
+  Range& first_side = join.right_first ? *join.right : *join.left;
+  Range& second_side = join.right_first ? *join.left : *join.right;
   if (join.fields.empty()) {
     const size_t first = fields.size();
-    const bool left_complete = expand(context, *join.left, fields, span);
-    const bool right_complete = expand(context, *join.right, fields, span);
-    if (!join.merges_unknown) return left_complete && right_complete;
+    const bool first_complete = expand(context, first_side, fields, span);
+    const bool second_complete = expand(context, second_side, fields, span);
+    if (!join.merges_unknown) return first_complete && second_complete;
     // Which side such a column comes from is not known, so it proves nothing.
     for (Field& field : std::span(fields).subspan(first))
       field.value = {.table = field.value.table, .column = field.value.column};
     return false;
   }
-  const bool swapped = context.mysql_family() && join.right_join;
   Vec<Field> first(context.memory);
   Vec<Field> second(context.memory);
-  const bool first_complete = expand(context, swapped ? *join.right : *join.left, first, span);
-  const bool second_complete = expand(context, swapped ? *join.left : *join.right, second, span);
+  const bool first_complete = expand(context, first_side, first, span);
+  const bool second_complete = expand(context, second_side, second, span);
   context.spend((first.size() + second.size()) * join.fields.size(), span);
   const auto merged = [&](const Field& field) -> const Field* {
     const auto found = std::ranges::find_if(join.fields, [&](const Field& each) {

@@ -129,7 +129,7 @@ struct Range {
   bool renamed = false;
   bool positions_unknown = false;  // renamed while open, so that its other names prove nothing
   bool from_function = false;
-  bool right_join = false;
+  bool right_first = false;     // in `*`, as after a RIGHT JOIN of MySQL's that is NATURAL or has USING
   bool merges_unknown = false;  // a NATURAL join of columns that are not all known
 
   bool is_join() const { return left != nullptr; }
