@@ -1,0 +1,90 @@
+"""Input far past the limits of docs/limits.md, under a cap on address space."""
+
+import json
+import os
+import resource
+import subprocess
+
+import pytest
+
+DIALECTS = ["postgres", "sqlite", "mysql", "mariadb"]
+LINKS = 300_000
+# The sanitizers reserve terabytes of address space.
+ADDRESS_SPACE = resource.RLIM_INFINITY if os.environ.get("GUARD_SANITIZED") else 2 << 30
+
+
+def check(guardc, folder, text, *options):
+    (folder / "a.mcp.kdl").write_text(text)
+    run = subprocess.run([guardc, "check", "--format", "json", *options, "a.mcp.kdl"], cwd=folder, capture_output=True,
+                         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (ADDRESS_SPACE, ADDRESS_SPACE)))
+    assert run.returncode in (0, 1), run.stderr
+    return [finding for finding in json.loads(run.stdout)["diagnostics"] if finding["severity"] == "error"]
+
+
+def guardfile(dialect, sql, verb="get"):
+    return f'wrap w {{\ndatabase {dialect} {{ value env DSN }}\ncan {verb} it {{ sql {{ statement "{sql}" }} }}\n}}\n'
+
+
+def nested(opening, core, closing, depth):
+    return opening * depth + core + closing * depth
+
+
+def doubling_ctes(depth, columns):
+    steps = (f"c{i + 1} AS (SELECT {columns} FROM c{i} a, c{i} b)" for i in range(depth))
+    return f"WITH c0 AS (SELECT id FROM t), {', '.join(steps)} SELECT count(*) FROM c{depth}"
+
+
+# Each is tried past the limit on size, and then as large as that limit lets it be.
+PAST_A_LIMIT = {
+    "plus": lambda n: "SELECT 1" + "+1" * n,
+    "not": lambda n: "SELECT " + "NOT " * (n // 2) + "1",
+    "union": lambda n: "SELECT 1" + " UNION SELECT 1" * (n // 8),
+    "parentheses": lambda n: "SELECT " + nested("(", "1", ")", n),
+    "unclosed": lambda n: "SELECT " + "(" * n,
+    "subqueries": lambda n: nested("SELECT (", "SELECT 1", ")", n // 30),
+    "derived": lambda n: nested("SELECT 1 FROM (", "SELECT 1", ") d", n // 30),
+    "joins": lambda n: "SELECT 1 FROM t" + " JOIN t ON 1=1" * (n // 8),
+    "calls": lambda n: "SELECT " + nested("abs(", "1", ")", n // 3),
+    "names by tables": lambda n: "SELECT " + "a+a," * 2000 + "1 FROM " + ",".join(f"t t{i}" for i in range(n // 6)),
+    "doubling columns": lambda n: doubling_ctes(n // 100, "*"),
+}
+
+
+@pytest.mark.parametrize("size", [LINKS, 120_000])
+@pytest.mark.parametrize("shape", PAST_A_LIMIT)
+@pytest.mark.parametrize("dialect", DIALECTS)
+def test_a_statement_past_a_limit_is_refused(guardc, tmp_path, dialect, shape, size):
+    errors = check(guardc, tmp_path, guardfile(dialect, PAST_A_LIMIT[shape](size)))
+    assert errors and {error["rule"] for error in errors} <= {"unsupported-construct", "sql-syntax"}
+    assert all(len(error["message"]) < 300 for error in errors)
+
+
+@pytest.mark.parametrize("link", ["a {", "{", "/*", "}", "/-", "("])
+def test_endless_kdl_is_refused(guardc, tmp_path, link):
+    errors = check(guardc, tmp_path, link * LINKS)
+    assert 0 < len(errors) <= 101 and {error["rule"] for error in errors} == {"kdl-syntax"}
+
+
+def test_an_endless_file_is_refused(guardc):
+    run = subprocess.run([guardc, "check", "/dev/zero"], capture_output=True, text=True)
+    assert (run.returncode, run.stderr) == (2, "guardc: cannot read /dev/zero: larger than the limit of 128 MiB\n")
+
+
+@pytest.mark.parametrize("dialect", DIALECTS)
+def test_long_lists_are_no_nesting(guardc, tmp_path, dialect):
+    sql = f"SELECT id FROM t WHERE id IN ({', '.join(map(str, range(20_000)))})" + " OR id = 1" * 900
+    assert check(guardc, tmp_path, guardfile(dialect, sql)) == []
+
+
+@pytest.mark.parametrize("dialect", DIALECTS)
+def test_views_and_ctes_that_double_are_traced_to_the_end(guardc, tmp_path, dialect):
+    depth = 60
+    views = [f"CREATE VIEW v{i + 1} AS SELECT a.id, a.x + b.x AS x FROM v{i} a, v{i} b;" for i in range(depth)]
+    base = "CREATE TABLE t (id integer, secret integer); CREATE VIEW v0 AS SELECT id, secret AS x FROM t;"
+    (tmp_path / "schema.sql").write_text(base + "".join(views))
+    (tmp_path / "policy.kdl").write_text('policy { deny-column "t.secret" }')
+    options = ["--schema", "schema.sql", "--policy", "policy.kdl"]
+    assert check(guardc, tmp_path, guardfile(dialect, f"SELECT id FROM v{depth}"), *options) == []
+    [error] = check(guardc, tmp_path, guardfile(dialect, f"SELECT x FROM v{depth}"), *options)
+    assert error["rule"] == "denied-column"
+    assert check(guardc, tmp_path, guardfile(dialect, doubling_ctes(depth, "a.id")), *options) == []
