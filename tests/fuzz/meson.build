@@ -13,5 +13,6 @@ test(
   executable('findings_test', 'findings_test.cpp', cpp_args: fuzz_args, link_with: fuzz_lib, dependencies: [fuzz_deps, gtest_dep]),
 )
 if '-fsanitize=fuzzer-no-link' in get_option('cpp_args')
-  executable('fuzzer', link_whole: fuzz_lib, link_args: '-fsanitize=fuzzer', dependencies: fuzz_deps)
+  fuzzer_link_args = ['-fsanitize=fuzzer', '-Wl,--undefined=LLVMFuzzerTestOneInput']
+  executable('fuzzer', link_with: fuzz_lib, link_args: fuzzer_link_args, dependencies: fuzz_deps)
 endif
