@@ -12,13 +12,12 @@
 #include "grammar/guardfile/waivers.h"
 #include "grammar/guardfile/wrap.h"
 #include "grammar/kdl/parser.h"
+#include "src/base/input_limits.h"
 #include "src/base/text.h"
 #include "src/model/policy_set.h"
 
 namespace guard::guardfile {
 namespace {
-
-constexpr size_t most_grants = 500000;
 
 void check_annotations(const kdl::Document& document, Reporter& report) {
   for (const kdl::Annotation& annotation : document.annotations) {
@@ -104,8 +103,8 @@ Reading read(const Source& source, Found found, Files& files, Diagnostics& diagn
     report_family(*family, found, report);
   } else if (!wrap) {
     reading.is_guardfile = report_missing_wrap(documents.front(), found, report);
-  } else if (merged.grants.size() > most_grants) {
-    report(rule::malformed_node, wrap.head(), "a guardfile may hold at most {} grants", most_grants);
+  } else if (merged.grants.size() > limits::grants) {
+    report(rule::malformed_node, wrap.head(), "a guardfile may hold at most {} grants", limits::grants);
   } else {
     guardfile.location = wrap.head();
     if (const auto names = wrap.arguments(); !names.empty()) guardfile.name = names.back().text;

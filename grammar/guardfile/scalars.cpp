@@ -64,15 +64,6 @@ std::optional<std::chrono::nanoseconds> duration_in(std::string_view text) {
   return std::chrono::nanoseconds(std::llround(total));
 }
 
-std::vector<std::string_view> split(std::string_view text, char separator) {
-  std::vector<std::string_view> parts;
-  for (size_t end = 0; end != std::string_view::npos; text.remove_prefix(end + 1)) {
-    end = text.find(separator);
-    parts.push_back(text.substr(0, end));
-  }
-  return parts;
-}
-
 void refuse_properties(Node node, std::initializer_list<std::string_view> keys, std::string_view what,
                        Reporter& report) {
   for (const kdl::Entry& entry : node.entries()) {

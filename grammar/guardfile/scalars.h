@@ -16,10 +16,6 @@ namespace guard::guardfile {
 inline std::string_view text_of(const Value& value) { return value.is_string() ? value.text : std::string_view{}; }
 inline std::string_view first_text(Node node) { return text_of(node.argument(0)); }
 
-inline bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::ranges::any_of(words, [&](std::string_view each) { return same_word(each, word); });
-}
-
 // An ASCII letter, digit or underscore.
 inline bool is_word_character(char c) {
   return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_';
@@ -35,8 +31,6 @@ bool is_less(const Number& a, const Number& b);
 
 // Such as "1h30m", and above zero.
 std::optional<std::chrono::nanoseconds> duration_in(std::string_view text);
-
-std::vector<std::string_view> split(std::string_view text, char separator);
 
 // Reports each of these properties that the node has, as being only for `what`.
 void refuse_properties(Node node, std::initializer_list<std::string_view> keys, std::string_view what,

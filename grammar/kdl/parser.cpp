@@ -28,8 +28,8 @@ class Parser {
 
   Outcome run() {
     // Reserving touches no memory, and growing would copy it all.
-    document_.tokens.reserve(std::min(text_.size() / 8, most_tokens));
-    document_.nodes.reserve(std::min(text_.size() / 24, most_tokens / 2));
+    document_.tokens.reserve(std::min(text_.size() / 8, limits::kdl_tokens));
+    document_.nodes.reserve(std::min(text_.size() / 24, limits::kdl_tokens / 2));
     document_.tokens.emplace_back();
     document_.nodes.push_back({.entries_end = 1, .end = static_cast<uint32_t>(text_.size())});
     for (in_.skip_line_space(); !in_.at_end(); in_.skip_line_space()) {
@@ -66,13 +66,13 @@ class Parser {
   }
 
   bool is_too_large() const {
-    return document_.tokens.size() + document_.annotations.size() + dropped_tokens_ > most_tokens;
+    return document_.tokens.size() + document_.annotations.size() + dropped_tokens_ > limits::kdl_tokens;
   }
 
   void add(Token token) {
     document_.tokens.push_back(token);
     if (is_too_large()) {
-      in_.give_up(token.span, fmt::format("more than {} names and values in one file", most_tokens));
+      in_.give_up(token.span, fmt::format("more than {} names and values in one file", limits::kdl_tokens));
     }
   }
 

@@ -8,9 +8,6 @@ namespace guard::kdl {
 inline constexpr std::string_view syntax_rule = "kdl-syntax";
 inline constexpr std::string_view version_one_rule = "kdl-v1";
 
-// Names and values in one file.
-inline constexpr size_t most_tokens = size_t{8} << 20;
-
 // Reads KDL 2, where `required=`, `raw=` and `keyed=` may take a bare boolean; failing that KDL 1, with a warning.
 // Failing both it reports each KDL 2 fault, and the document holds whatever could be read.
 Document parse(const Source& source, Diagnostics& diagnostics);

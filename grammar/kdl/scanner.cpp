@@ -5,12 +5,11 @@
 #include "grammar/kdl/numbers.h"
 #include "grammar/kdl/parser.h"
 #include "grammar/kdl/quoting.h"
+#include "src/base/scalar_text.h"
 #include "src/base/text.h"
 
 namespace guard::kdl {
 namespace {
-
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
 // Of a keyword without its `#`.
 Kind keyword_kind(std::string_view word) {

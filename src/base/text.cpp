@@ -7,6 +7,8 @@
 #include <numeric>
 #include <vector>
 
+#include "src/base/scalar_text.h"
+
 namespace guard {
 namespace {
 
@@ -84,6 +86,25 @@ std::string_view trim(std::string_view text) {
   constexpr std::string_view blanks = " \t\n\v\f\r";
   text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
   return text.substr(0, text.find_last_not_of(blanks) + 1);
+}
+
+std::vector<std::string_view> split(std::string_view text, char separator) {
+  std::vector<std::string_view> parts;
+  for (size_t end = 0; end != std::string_view::npos; text.remove_prefix(end + 1)) {
+    end = text.find(separator);
+    parts.push_back(text.substr(0, end));
+  }
+  return parts;
+}
+
+std::string percent_decoded(std::string_view text) {
+  std::string decoded;
+  while (!text.empty()) {
+    const bool escape = starts_with_shape(text, "%xx");
+    decoded += escape ? static_cast<char>(*parse_number<int>(text.substr(1, 2), 16)) : text.front();
+    text.remove_prefix(escape ? 3 : 1);
+  }
+  return decoded;
 }
 
 std::string_view closest_word(std::string_view word, std::span<const std::string_view> candidates) {

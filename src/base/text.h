@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace guard {
 
@@ -21,8 +22,11 @@ constexpr bool equal_ignoring_ascii_case(std::string_view a, std::string_view b)
 
 // `a == b` for searches through short words, most of which differ: it spares them the call to memcmp.
 [[gnu::always_inline]] constexpr bool same_word(std::string_view a, std::string_view b) {
-  return a.size() == b.size() &&
-         (a.empty() || (a.back() == b.back() && std::char_traits<char>::compare(a.data(), b.data(), b.size()) == 0));
+  return a.size() == b.size() && (a.empty() || (a.back() == b.back() && std::equal(b.begin(), b.end(), a.begin())));
+}
+
+inline bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
+  return std::ranges::any_of(words, [&](std::string_view each) { return same_word(each, word); });
 }
 
 // With no early exit, so that the compiler can use vector instructions.
@@ -42,6 +46,12 @@ bool matches_wildcard(std::string_view pattern, std::string_view text);
 size_t find_invalid_utf8(std::string_view text);
 
 std::string_view trim(std::string_view text);
+
+// Empty parts count, so there is always at least one.
+std::vector<std::string_view> split(std::string_view text, char separator);
+
+// A `%` without two hexadecimal digits stands for itself.
+std::string percent_decoded(std::string_view text);
 
 // For "did you mean": the candidate a slip of the hand away from `word`, or nothing.
 std::string_view closest_word(std::string_view word, std::span<const std::string_view> candidates);

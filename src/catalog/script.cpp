@@ -86,7 +86,9 @@ std::string_view without_schema_placeholders(std::string_view text, sql::Arena& 
     const bool doubled = copy[at] == '{';
     if (!doubled && copy[at] != '$') continue;
     size_t close = copy.find_first_of(doubled ? "}{\n'" : "}{ \n", at + 2);
-    if (close == std::string_view::npos || copy[close] != '}' || (doubled && copy[++close] != '}')) continue;
+    if (close == std::string_view::npos || copy[close] != '}') continue;
+    close += doubled ? 1 : 0;
+    if (copy[close] != '}') continue;
     const size_t quotes =
         at > 0 && (copy[at - 1] == '"' || copy[at - 1] == '`') && copy[close + 1] == copy[at - 1] ? 1 : 0;
     const size_t length = close + 2 + 2 * quotes - at;

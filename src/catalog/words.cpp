@@ -51,10 +51,6 @@ bool take_string(std::string_view text, size_t& at, bool double_quoted_strings, 
 
 }  // namespace
 
-bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::ranges::find(words, word) != words.end();
-}
-
 bool contains_any(std::string_view text, std::initializer_list<std::string_view> fragments) {
   return std::ranges::any_of(fragments,
                              [&](std::string_view fragment) { return text.find(fragment) != std::string_view::npos; });

@@ -7,12 +7,13 @@
 #include <string_view>
 #include <vector>
 
+#include "src/base/text.h"
+
 namespace guard::catalog {
 
 // Stands for text that is only known at run time. It is a valid name in every dialect.
 inline constexpr std::string_view blank = "__any__";
 
-bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words);
 bool contains_any(std::string_view text, std::initializer_list<std::string_view> fragments);
 bool has_word(std::string_view text, std::string_view word);
 bool consults_catalog(std::string_view text);

@@ -17,16 +17,6 @@ std::pair<std::string_view, std::string_view> split_host_and_port(std::string_vi
   return {host, rest.substr(rest.starts_with(':') ? 1 : 0)};
 }
 
-std::string percent_decoded(std::string_view text) {
-  std::string decoded;
-  while (!text.empty()) {
-    const bool escape = starts_with_shape(text, "%xx");
-    decoded += escape ? static_cast<char>(*parse_number<int>(text.substr(1, 2), 16)) : text.front();
-    text.remove_prefix(escape ? 3 : 1);
-  }
-  return decoded;
-}
-
 std::vector<DsnOption> parse_query(std::string_view query) {
   std::vector<DsnOption> options;
   while (!query.empty()) {
@@ -38,6 +28,6 @@ std::vector<DsnOption> parse_query(std::string_view query) {
   return options;
 }
 
-bool is_true_word(std::string_view word) { return is_among(ascii_lower(word), {"1", "true", "yes", "on"}); }
+bool is_true_word(std::string_view word) { return is_one_of(ascii_lower(word), {"1", "true", "yes", "on"}); }
 
 }  // namespace guard

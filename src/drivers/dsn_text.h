@@ -9,6 +9,8 @@
 #include <utility>
 #include <vector>
 
+#include "src/base/text.h"
+
 namespace guard {
 
 struct DsnOption {
@@ -23,16 +25,9 @@ std::pair<std::string_view, std::string_view> split_at(std::string_view text, ch
 // `host:port` or `[IPv6]:port`. Either part may be empty.
 std::pair<std::string_view, std::string_view> split_host_and_port(std::string_view text);
 
-// A `%` without two hexadecimal digits stands for itself.
-std::string percent_decoded(std::string_view text);
-
 // `key=value&key=value`, percent-decoded.
 std::vector<DsnOption> parse_query(std::string_view query);
 
 bool is_true_word(std::string_view word);
-
-inline bool is_among(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::find(words.begin(), words.end(), word) != words.end();
-}
 
 }  // namespace guard

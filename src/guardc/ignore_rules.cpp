@@ -11,16 +11,7 @@ namespace {
 
 constexpr std::string_view any_folders = "**";
 
-std::vector<std::string> split(std::string_view text, char separator) {
-  std::vector<std::string> parts;
-  while (!text.empty()) {
-    parts.emplace_back(text.substr(0, text.find(separator)));
-    text.remove_prefix(std::min(parts.back().size() + 1, text.size()));
-  }
-  return parts;
-}
-
-bool matches(const std::vector<std::string>& pattern, const std::vector<std::string>& path) {
+bool matches(const std::vector<std::string>& pattern, const std::vector<std::string_view>& path) {
   size_t next = 0;
   // Where to try again, one folder further on, after the last `**`.
   std::optional<std::pair<size_t, size_t>> retry;
@@ -28,7 +19,7 @@ bool matches(const std::vector<std::string>& pattern, const std::vector<std::str
     if (next < pattern.size() && pattern[next] == any_folders) {
       if (++next == pattern.size()) return true;
       retry = {next, at};
-    } else if (next < pattern.size() && ::fnmatch(pattern[next].c_str(), path[at].c_str(), 0) == 0) {
+    } else if (next < pattern.size() && ::fnmatch(pattern[next].c_str(), std::string(path[at]).c_str(), 0) == 0) {
       ++next, ++at;
     } else if (retry) {
       next = retry->first;
@@ -55,14 +46,14 @@ void IgnoreRules::add(const std::string& folder, std::string_view gitignore) {
     const bool anchored = line.find('/') != std::string_view::npos;
     if (line.starts_with('/')) line.remove_prefix(1);
     if (line.empty()) continue;
-    pattern.segments = split(line, '/');
+    for (const std::string_view segment : split(line, '/')) pattern.segments.emplace_back(segment);
     if (!anchored) pattern.segments.emplace(pattern.segments.begin(), any_folders);
     patterns_.push_back(std::move(pattern));
   }
 }
 
 bool IgnoreRules::ignores(std::string_view path, bool is_folder) const {
-  std::vector<std::string> below;
+  std::vector<std::string_view> below;
   size_t split_at = 0;
   for (auto pattern = patterns_.rbegin(); pattern != patterns_.rend(); ++pattern) {
     if (pattern->folders_only && !is_folder) continue;

@@ -229,6 +229,7 @@ std::string version() {
 
 Exit unknown_command(std::string_view word) {
   std::vector<std::string_view> names;
+  names.reserve(commands.size());
   for (const Command& command : commands) names.emplace_back(command.name);
   const std::string_view closest = closest_word(word, names);
   return trouble(fmt::format("there is no command `{}`; {}", word,

@@ -30,7 +30,7 @@ bool is_loopback(const std::string& host) {
          (::inet_pton(AF_INET, host.c_str(), &address) == 1 && ntohl(address.s_addr) >> 24 == IN_LOOPBACKNET);
 }
 
-bool is_endpoint(std::string_view path) { return is_among(path, {"/mcp", "/mcp/", "/"}); }
+bool is_endpoint(std::string_view path) { return is_one_of(path, {"/mcp", "/mcp/", "/"}); }
 
 bool origin_allowed(std::string_view origin, const HttpOptions& options) {
   const auto& allowed = options.allowed_origins;
@@ -39,7 +39,7 @@ bool origin_allowed(std::string_view origin, const HttpOptions& options) {
     return true;
   }
   const auto [scheme, rest] = split_at(origin, ':');
-  if (!is_among(scheme, {"http", "https"}) || !rest.starts_with("//")) return false;
+  if (!is_one_of(scheme, {"http", "https"}) || !rest.starts_with("//")) return false;
   const auto [host, port] = split_host_and_port(rest.substr(2));
   return is_loopback(std::string(host)) && (port.empty() || parse_number<uint16_t>(port));
 }

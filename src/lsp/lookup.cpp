@@ -57,6 +57,7 @@ std::string describe_tool(const SqlGrant& grant, const Reach& reach) {
   for (const FunctionUse& use : reach.functions) functions.insert(use.name);
   if (!functions.empty()) text += fmt::format("\ncalls {}", fmt::join(functions, ", "));
   std::vector<std::string> results;
+  results.reserve(reach.result.size());
   for (const ResultColumn& column : reach.result)
     results.push_back(fmt::format("{}: {}", column.name.empty() ? "?" : column.name, type_name(column.type)));
   if (!results.empty()) text += fmt::format("\nreturns {}", fmt::join(results, ", "));

@@ -4,8 +4,9 @@
 
 #include <algorithm>
 #include <cctype>
-#include <charconv>
 #include <filesystem>
+
+#include "src/base/text.h"
 
 namespace guard::lsp {
 namespace {
@@ -51,15 +52,7 @@ std::string path_of_uri(std::string_view uri) {
   if (!uri.starts_with("file:")) return absolute_path(std::string(uri));
   uri.remove_prefix(std::string_view("file:").size());
   if (uri.starts_with("//")) uri.remove_prefix(std::min(uri.find('/', 2), uri.size()));
-  std::string path;
-  for (size_t i = 0; i < uri.size(); ++i) {
-    unsigned char byte = 0;
-    const bool escape = uri[i] == '%' && i + 2 < uri.size() &&
-                        std::from_chars(&uri[i + 1], &uri[i + 1] + 2, byte, 16).ptr == &uri[i + 1] + 2;
-    path += escape ? static_cast<char>(byte) : uri[i];
-    if (escape) i += 2;
-  }
-  return absolute_path(path);
+  return absolute_path(percent_decoded(uri));
 }
 
 std::string uri_of_path(const std::string& path) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "grammar/guardfile/reader.h"
+#include "src/base/scalar_text.h"
 #include "src/report/positions.h"
 #include "src/report/printable.h"
 
@@ -54,7 +55,7 @@ class LineCutter {
 
   uint32_t character_start(uint32_t offset) const {
     constexpr int most_continuation_bytes = 3;
-    for (int i = 0; i < most_continuation_bytes && continues_character(text()[offset]); ++i) --offset;
+    for (int i = 0; i < most_continuation_bytes && !starts_code_point(text()[offset]); ++i) --offset;
     return offset;
   }
 

@@ -2,13 +2,15 @@
 
 #include <algorithm>
 
+#include "src/base/scalar_text.h"
+
 namespace guard::report {
 namespace {
 
 constexpr uint32_t block_bytes = 512;
 
 uint32_t code_points_in(std::string_view text) {
-  return static_cast<uint32_t>(text.size() - std::ranges::count_if(text, continues_character));
+  return static_cast<uint32_t>(std::ranges::count_if(text, starts_code_point));
 }
 
 }  // namespace

@@ -19,8 +19,6 @@ struct Range {
   Position end;
 };
 
-constexpr bool continues_character(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80; }
-
 // Turns offsets into positions, at a cost that does not grow with the length of the line.
 class Positions {
  public:

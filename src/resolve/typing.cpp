@@ -7,11 +7,8 @@
 namespace guard::resolve {
 namespace {
 
-bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::ranges::any_of(words, [&](std::string_view each) { return equal_ignoring_ascii_case(word, each); });
-}
-
-IntegerWidth width_of(std::string_view type_name) {
+IntegerWidth width_of(std::string_view written) {
+  const std::string type_name = ascii_lower(written);
   if (is_one_of(type_name, {"int8", "bigint", "bigserial", "serial8"})) return IntegerWidth::Wide;
   const bool narrow = is_one_of(type_name, {"int2", "int4", "int", "integer", "smallint", "serial", "smallserial"});
   return narrow ? IntegerWidth::Narrow : IntegerWidth::Unknown;

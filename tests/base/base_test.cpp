@@ -17,6 +17,7 @@ namespace fs = std::filesystem;
 TEST(Source, LinesEndAtEveryKindOfBreak) {
   const Source source("a.kdl", "\xEF\xBB\xBFone\r\ntwo\rthree\n\nlast");
   std::vector<std::string_view> lines;
+  lines.reserve(source.line_count());
   for (uint32_t line = 0; line < source.line_count(); ++line)
     lines.push_back(Location{&source, source.line_span(line)}.text());
   EXPECT_EQ(lines, (std::vector<std::string_view>{"one", "two", "three", "", "last"}));

@@ -6,6 +6,7 @@
 
 #include "grammar/sql/tree/arena.h"
 #include "grammar/sql/tree/parsed.h"
+#include "src/base/scalar_text.h"
 
 namespace guard::sql::descent {
 
@@ -68,7 +69,6 @@ class Lexer {
   // The lexeme at the position, after any space and comments.
   virtual Lexeme next() = 0;
 
-  static constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
   static constexpr bool is_hex_digit(char c) { return is_digit(c) || ((c | 0x20) >= 'a' && (c | 0x20) <= 'f'); }
   static constexpr bool is_word_byte(char c) {
     return ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || is_digit(c) || c == '_' || c == '$' || (c & 0x80) != 0;

@@ -8,10 +8,10 @@
 #include <string_view>
 
 #include "grammar/sql/tree/parsed.h"
+#include "src/base/scalar_text.h"
 
 namespace guard::sql::postgres {
 
-constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 constexpr bool starts_word(char c) {
   return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || static_cast<unsigned char>(c) >= 0x80;
 }

@@ -34,17 +34,17 @@ Fallible<void> read_network(std::string_view text, Dsn& dsn) {
   auto [network, address] = split_at(text, '(');
   if (network.size() < text.size() && !address.ends_with(')')) return bad_dsn(expected_forms);
   address = address.substr(0, address.size() - 1);
-  if (is_among(network, {"", "tcp", "tcp4", "tcp6"})) return read_host(address, dsn);
+  if (is_one_of(network, {"", "tcp", "tcp4", "tcp6"})) return read_host(address, dsn);
   if (network != "unix") return bad_dsn(expected_forms);
   dsn.socket = address.empty() ? "/tmp/mysql.sock" : address;
   return {};
 }
 
 std::optional<Tls> tls_named(const std::string& word) {
-  if (is_among(word, {"false", "0", "disabled"})) return Tls::Off;
+  if (is_one_of(word, {"false", "0", "disabled"})) return Tls::Off;
   if (word == "preferred") return Tls::Preferred;
-  if (is_among(word, {"skip-verify", "required"})) return Tls::Unverified;
-  if (is_among(word, {"true", "1", "verify_ca", "verify_identity"})) return Tls::Verified;
+  if (is_one_of(word, {"skip-verify", "required"})) return Tls::Unverified;
+  if (is_one_of(word, {"true", "1", "verify_ca", "verify_identity"})) return Tls::Verified;
   return std::nullopt;
 }
 
@@ -53,18 +53,18 @@ std::optional<unsigned> seconds_of(std::string_view duration) {
   const size_t unit_at = std::min(duration.find_first_not_of("0123456789."), duration.size());
   const auto amount = parse_number<double>(duration.substr(0, unit_at));
   const std::string_view unit = duration.substr(unit_at);
-  if (!amount || *amount > 1e6 || !is_among(unit, {"ms", "s", "m"})) return std::nullopt;
+  if (!amount || *amount > 1e6 || !is_one_of(unit, {"ms", "s", "m"})) return std::nullopt;
   return static_cast<unsigned>(std::ceil(*amount * (unit == "ms" ? 0.001 : unit == "m" ? 60 : 1)));
 }
 
 // The Go driver's own options are in camel case, but for these. We pin what they would set, or have no use for it.
 bool is_client_option(std::string_view key) {
-  return is_among(key, {"charset", "collation", "loc", "compress", "strict"}) || key != ascii_lower(key);
+  return is_one_of(key, {"charset", "collation", "loc", "compress", "strict"}) || key != ascii_lower(key);
 }
 
 Fallible<void> adopt(const DsnOption& option, Dsn& dsn) {
   const auto& [key, value] = option;
-  if (is_among(key, {"tls", "ssl", "ssl-mode", "sslmode", "ssl_mode", "sslMode"})) {
+  if (is_one_of(key, {"tls", "ssl", "ssl-mode", "sslmode", "ssl_mode", "sslMode"})) {
     const auto tls = tls_named(ascii_lower(value));
     if (!tls) return bad_dsn("tls takes true, false, skip-verify or preferred");
     dsn.tls = *tls;
@@ -91,7 +91,7 @@ Fallible<Dsn> parse_dsn(std::string_view text) {
   Fallible<void> read;
   std::string_view path;
   if (const auto [scheme, rest] = split_at(text, ':');
-      is_among(scheme, {"mysql", "mariadb"}) && rest.starts_with("//")) {
+      is_one_of(scheme, {"mysql", "mariadb"}) && rest.starts_with("//")) {
     // golang-migrate puts the scheme before the Go driver's form.
     if (rest.find("@tcp(") != std::string_view::npos || rest.find("@unix(") != std::string_view::npos) {
       return parse_dsn(rest.substr(2));

@@ -77,7 +77,7 @@ void add_grant(std::string_view line, Credential& credential) {
       held.schema = schema;
       if (name != "*") held.name = name;
     }
-    if (is_among(held.action, {"FILE", "SUPER", "ALL PRIVILEGES"})) {
+    if (is_one_of(held.action, {"FILE", "SUPER", "ALL PRIVILEGES"})) {
       add_danger(held, credential);
     } else if (held.action != "USAGE") {
       credential.privileges.push_back(std::move(held));

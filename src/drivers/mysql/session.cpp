@@ -67,7 +67,7 @@ Fallible<std::unique_ptr<Session>> Session::open(Dsn dsn, uint64_t timeout_ms) {
   session->watch(Clock::now() + std::chrono::seconds(default_connect_timeout_seconds));
   for (const auto& [name, value] : session->dsn_.variables) {
     // What we pin need not even be valid in the DSN.
-    if (is_among(name, {"sql_mode", "time_zone"})) continue;
+    if (is_one_of(name, {"sql_mode", "time_zone"})) continue;
     if (const auto set = session->execute(fmt::format("SET SESSION {} = {}", name, value)); !set) {
       return cannot_connect("the server refused a setting of the DSN: " + set.error().message);
     }

@@ -212,7 +212,7 @@ class PostgresConnection final : public Connection {
     Failure failure = session_.failure_of(error);
     // The statement once prepared, so a migration has come between, or something has dropped it from the session.
     const std::string_view sqlstate = sqlstate_of(error);
-    if (is_among(sqlstate, {"0A000", "26000", "42883", "42804"})) {
+    if (is_one_of(sqlstate, {"0A000", "26000", "42883", "42804"})) {
       stale_ = true;
       failure.aftermath = Aftermath::Retryable;
     }

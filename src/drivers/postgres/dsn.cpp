@@ -41,7 +41,7 @@ Fallible<std::vector<DsnOption>> parse_pairs(std::string_view text) {
 
 bool is_for_pgx(const DsnOption& option) {
   return option.key.starts_with("pool_") ||
-         is_among(option.key, {"default_query_exec_mode", "statement_cache_capacity", "description_cache_capacity"});
+         is_one_of(option.key, {"default_query_exec_mode", "statement_cache_capacity", "description_cache_capacity"});
 }
 
 }  // namespace

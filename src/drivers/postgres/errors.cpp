@@ -21,7 +21,7 @@ Failure failure_of(const PGresult* error, uint64_t timeout_ms) {
       if (const char* name = PQresultErrorField(error, field)) failure.message += fmt::format(": {}", name);
     }
   }
-  if (is_among(sqlstate, {"42P01", "42703", "42883", "42501", "42704", "42702", "42725", "42804", "3F000"})) {
+  if (is_one_of(sqlstate, {"42P01", "42703", "42883", "42501", "42704", "42702", "42725", "42804", "3F000"})) {
     failure.detail = PQresultErrorField(error, PG_DIAG_MESSAGE_PRIMARY);
   }
   return failure;

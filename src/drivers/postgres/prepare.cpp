@@ -146,7 +146,7 @@ Fallible<Result> prepare(Session& session, const manifest::Tool& tool, const std
     }
     if (parsed(result)) return result;
     if (!first_failure) first_failure = session.failure_of(result.get());
-    if (!is_among(sqlstate_of(result.get()), {"42725", "42804", "42883", "42P08", "42P18"})) break;
+    if (!is_one_of(sqlstate_of(result.get()), {"42725", "42804", "42883", "42P08", "42P18"})) break;
   }
   return tl::unexpected(*first_failure);
 }

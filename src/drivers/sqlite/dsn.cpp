@@ -33,8 +33,8 @@ Fallible<void> adopt(const DsnOption& pragma, Dsn& dsn) {
     dsn.read_only |= is_true_word(value);
   } else if (name == "mode") {
     dsn.read_only |= value == "ro";
-  } else if (is_among(name, {"foreign_keys", "synchronous", "cache_size", "mmap_size", "temp_store"}) ||
-             (name == "journal_mode" && !is_among(value, {"off", "memory"}))) {
+  } else if (is_one_of(name, {"foreign_keys", "synchronous", "cache_size", "mmap_size", "temp_store"}) ||
+             (name == "journal_mode" && !is_one_of(value, {"off", "memory"}))) {
     if (value.empty() || value.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-") != std::string::npos) {
       return bad_dsn(fmt::format("{} takes one word or number", name));
     }
@@ -48,7 +48,7 @@ Fallible<void> adopt(const DsnOption& pragma, Dsn& dsn) {
 Fallible<Dsn> parse_dsn(std::string_view text) {
   const auto [location, query] = split_at(text, '?');
   Dsn dsn{.file = std::string(location)};
-  if (const auto [scheme, path] = split_at(location, ':'); !path.empty() && is_among(scheme, {"sqlite", "sqlite3"})) {
+  if (const auto [scheme, path] = split_at(location, ':'); !path.empty() && is_one_of(scheme, {"sqlite", "sqlite3"})) {
     dsn.file = percent_decoded(path.substr(path.starts_with("//") ? 2 : 0));
   }
   // SQLite would make a temporary database.

@@ -18,7 +18,7 @@ Failure last_failure(sqlite3* database, uint64_t timeout_ms) {
       // These name only columns and constraints. A trigger's message can be anything.
       return {ErrorCode::ConstraintViolation,
               sqlite3_extended_errcode(database) != SQLITE_CONSTRAINT_TRIGGER &&
-                      is_among(split_at(message, ' ').first, {"UNIQUE", "NOT", "CHECK", "FOREIGN"})
+                      is_one_of(split_at(message, ' ').first, {"UNIQUE", "NOT", "CHECK", "FOREIGN"})
                   ? std::string(message)
                   : "a constraint or trigger refused the change"};
     case SQLITE_MISMATCH:
