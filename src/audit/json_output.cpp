@@ -1,8 +1,10 @@
 #include "src/audit/json_output.h"
 
 #include <nlohmann/json.hpp>
+#include <utility>
 
 #include "src/audit/words.h"
+#include "src/base/parallel.h"
 
 namespace guard::audit {
 namespace {
@@ -145,12 +147,14 @@ std::string to_json(const Subject& subject) {
        {"withheld", each(manifest.withheld(), [](const manifest::WithheldTool& tool) { return view(tool.name()); })},
        {"other_tools", strings_of(manifest.omitted_tools())},
        {"unenforced_guards", subject.foreign_guards}});
-  // One tool at a time: the tree of them all would take many times the memory of its text.
+  // A tree for each tool: one of them all would take many times the memory of its text.
+  std::vector<std::string> tools(manifest.tools()->size());
+  parallel_for(tools.size(), 64, [&](size_t i) { tools[i] = line_of(tool_json(*manifest.tools()->Get(i))); });
   text.back() = ',';
   text += R"("tools":[)";
-  for (const manifest::Tool* tool : *manifest.tools()) {
+  for (std::string& tool : tools) {
     text += text.back() == '[' ? "\n" : ",\n";
-    text += line_of(tool_json(*tool));
+    text += std::exchange(tool, {});
   }
   return text + "]}\n";
 }
