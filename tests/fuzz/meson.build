@@ -9,8 +9,8 @@ fuzz_lib = static_library(
   dependencies: fuzz_deps,
 )
 test(
-  'fuzz findings',
-  executable('findings_test', 'findings_test.cpp', cpp_args: fuzz_args, link_with: fuzz_lib, dependencies: [fuzz_deps, gtest_dep]),
+  'fuzz',
+  executable('kept_test', 'kept_test.cpp', cpp_args: fuzz_args, link_with: fuzz_lib, dependencies: [fuzz_deps, gtest_dep]),
 )
 if '-fsanitize=fuzzer-no-link' in get_option('cpp_args')
   fuzzer_link_args = ['-fsanitize=fuzzer', '-Wl,--undefined=LLVMFuzzerTestOneInput']

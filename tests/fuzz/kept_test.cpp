@@ -1,4 +1,4 @@
-// Replays testdata/fuzz/findings, whose files are named TARGET-what-went-wrong.
+// Replays testdata/fuzz/kept, which holds findings and other hard inputs, each named TARGET-what-it-is.
 
 #include <gtest/gtest.h>
 
@@ -12,8 +12,8 @@
 namespace guard::fuzz {
 namespace {
 
-TEST(Fuzz, EveryFindingStaysFixed) {
-  for (const auto& file : std::filesystem::directory_iterator(GUARD_TESTDATA "/fuzz/findings")) {
+TEST(Fuzz, EveryKeptInputIsSurvived) {
+  for (const auto& file : std::filesystem::directory_iterator(GUARD_TESTDATA "/fuzz/kept")) {
     const std::string name = file.path().filename();
     const auto target = std::ranges::find(targets(), name.substr(0, name.find('-')), &Target::name);
     ASSERT_NE(target, targets().end()) << name;
