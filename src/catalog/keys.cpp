@@ -1,5 +1,6 @@
 #include <charconv>
 
+#include "src/base/scalar_text.h"
 #include "src/catalog/apply.h"
 
 namespace guard::catalog {
@@ -87,7 +88,7 @@ void make_primary(const Session& session, StoredRelation& table, const Key& key)
 
 // Without splitting a UTF-8 sequence.
 std::string_view cut(std::string_view text, size_t length) {
-  while (length > 0 && length < text.size() && (text[length] & 0xC0) == 0x80) --length;
+  while (length > 0 && length < text.size() && !starts_code_point(text[length])) --length;
   return text.substr(0, length);
 }
 

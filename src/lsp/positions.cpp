@@ -6,6 +6,7 @@
 #include <cctype>
 #include <filesystem>
 
+#include "src/base/scalar_text.h"
 #include "src/base/text.h"
 
 namespace guard::lsp {
@@ -14,7 +15,7 @@ namespace {
 // The UTF-16 code units of the character that this byte of UTF-8 starts.
 uint32_t units_of(char byte) {
   const auto value = static_cast<unsigned char>(byte);
-  return (value & 0xC0U) == 0x80 ? 0 : value >= 0xF0 ? 2 : 1;
+  return !starts_code_point(byte) ? 0 : value >= 0xF0 ? 2 : 1;
 }
 
 }  // namespace

@@ -17,8 +17,6 @@ namespace {
 
 using catalog::Function;
 
-std::string_view schema_in(sql::Path name) { return name.size() > 1 ? name[name.size() - 2].text : std::string_view(); }
-
 bool comes_with_extension(const Context& context, std::string_view name) {
   if (!context.postgres() || context.setting.catalog == nullptr) return false;
   const std::string_view extension = sql::postgres_extension_of(name);

@@ -346,6 +346,8 @@ bool contains(Context& context, std::span<Range* const> ranges, const Range* lea
   return found;
 }
 
+std::string_view schema_in(sql::Path name) { return name.size() > 1 ? name[name.size() - 2].text : std::string_view(); }
+
 Span span_of(sql::Path path) {
   const Span first = path.front().span;
   return path.back().span.empty() ? Span{first.begin, first.begin} : Span{first.begin, path.back().span.end};

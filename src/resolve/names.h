@@ -58,6 +58,8 @@ void for_each_leaf(Range& range, const Visit& visit) {
   for_each_leaf(*range.right, visit);
 }
 
+// Empty for an unqualified name.
+std::string_view schema_in(sql::Path name);
 Span span_of(sql::Path path);
 std::string spelling_of(sql::Path path);
 

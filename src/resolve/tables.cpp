@@ -207,7 +207,7 @@ void lock_shape(Context& context, const Shape& shape, const sql::RowLock& lock) 
 
 Range& open_range(Context& context, sql::Path name, const sql::Alias& alias, bool only) {
   const std::string_view table_name = name.back().text;
-  const std::string_view schema = name.size() > 1 ? name[name.size() - 2].text : std::string_view();
+  const std::string_view schema = schema_in(name);
   const std::string_view range_name = alias.name ? alias.name.text : table_name;
   TableUse use{.table = {std::string(schema), std::string(table_name)},
                .origin = context.origin(span_of(name)),

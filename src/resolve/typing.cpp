@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "src/base/text.h"
+#include "src/resolve/names.h"
 
 namespace guard::resolve {
 namespace {
@@ -139,7 +140,7 @@ Value truth_value(Dialect dialect, bool nullable) {
 Value named_type(const Context& context, const sql::TypeName& name) {
   if (name.path.empty()) return {};
   const std::string_view last = name.path.back().text;
-  const std::string_view schema = name.path.size() > 1 ? name.path[name.path.size() - 2].text : std::string_view();
+  const std::string_view schema = schema_in(name.path);
   std::optional<ValueType> type;
   if (const auto kind = sql::find_type(context.dialect(), last); kind && (schema.empty() || schema == "pg_catalog")) {
     type = ValueType{*kind};

@@ -6,6 +6,7 @@
 
 #include "grammar/sql/postgres/lexer.h"
 #include "grammar/sql/postgres/postgres.h"
+#include "src/base/scalar_text.h"
 
 namespace guard::sql::postgres {
 namespace {
@@ -23,7 +24,7 @@ struct Scene {
 
 size_t byte_offset(std::string_view text, int position) {
   for (size_t i = 0; i < text.size(); ++i) {
-    if ((static_cast<unsigned char>(text[i]) & 0xC0U) != 0x80 && --position <= 0) return i;
+    if (starts_code_point(text[i]) && --position <= 0) return i;
   }
   return text.size();
 }
