@@ -6,7 +6,6 @@
 #include <unistd.h>
 
 #include <cerrno>
-#include <cstdio>
 #include <filesystem>
 #include <system_error>
 
@@ -19,27 +18,20 @@ namespace fs = std::filesystem;
 
 tl::unexpected<std::string> last_error() { return tl::unexpected(std::generic_category().message(errno)); }
 
-std::string key_of(const std::string& path) { return fs::absolute(path.empty() ? "." : path).lexically_normal(); }
-
-bool write_all(int descriptor, std::string_view content) {
-  while (!content.empty()) {
-    const ssize_t written = ::write(descriptor, content.data(), content.size());
-    if (written < 0) return false;
-    content.remove_prefix(static_cast<size_t>(written));
-  }
-  return true;
-}
-
 }  // namespace
 
+std::string absolute_path(const std::string& path) {
+  return fs::absolute(path.empty() ? "." : path).lexically_normal();
+}
+
 const Source& Files::overlay(const std::string& path, std::string text) {
-  const std::string key = key_of(path);
+  const std::string key = absolute_path(path);
   const std::scoped_lock lock(mutex_);
   return *(by_path_[key] = sources_.emplace_back(std::make_unique<Source>(path, std::move(text))).get());
 }
 
 tl::expected<const Source*, std::string> Files::read(const std::string& path) {
-  std::string key = key_of(path);
+  std::string key = absolute_path(path);
   {
     const std::scoped_lock lock(mutex_);
     if (const auto known = by_path_.find(key); known != by_path_.end()) return known->second;
@@ -83,28 +75,6 @@ tl::expected<std::string, std::string> read_file(const std::string& path, size_t
   auto text = read_descriptor(descriptor, limit);
   ::close(descriptor);
   return text;
-}
-
-tl::expected<void, std::string> write_file_atomically(const std::string& path, std::string_view content) {
-  // Replace what a link points at, not the link.
-  std::error_code error;
-  const std::string target = fs::weakly_canonical(path, error);
-  if (error) return tl::unexpected(error.message());
-  struct stat old{};
-  const bool exists = ::stat(target.c_str(), &old) == 0;
-  if (exists && !S_ISREG(old.st_mode)) return tl::unexpected<std::string>("not a regular file");
-
-  const std::string draft = fmt::format("{}.{}.tmp", target, ::getpid());
-  const int descriptor = ::open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-  if (descriptor < 0) return last_error();
-  tl::expected<void, std::string> outcome;
-  if ((exists && ::fchmod(descriptor, old.st_mode) != 0) || !write_all(descriptor, content) ||
-      ::fsync(descriptor) != 0 || std::rename(draft.c_str(), target.c_str()) != 0) {
-    outcome = last_error();
-    ::unlink(draft.c_str());
-  }
-  ::close(descriptor);
-  return outcome;
 }
 
 std::string path_beside(const Source& file, std::string_view path) {

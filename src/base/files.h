@@ -31,8 +31,8 @@ class Files {
 tl::expected<std::string, std::string> read_descriptor(int descriptor, size_t limit = limits::file_bytes);
 tl::expected<std::string, std::string> read_file(const std::string& path, size_t limit = limits::file_bytes);
 
-// Whatever goes wrong, `path` holds either its old content or all of the new.
-tl::expected<void, std::string> write_file_atomically(const std::string& path, std::string_view content);
+// Absolute and normal, so that one file has one path.
+std::string absolute_path(const std::string& path);
 
 // `path` as written inside `file`: a relative one starts at that file's folder.
 std::string path_beside(const Source& file, std::string_view path);

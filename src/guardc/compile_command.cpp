@@ -5,6 +5,7 @@
 
 #include <filesystem>
 
+#include "src/base/atomic_write.h"
 #include "src/base/counted.h"
 #include "src/base/input_limits.h"
 #include "src/compile/freeze.h"
@@ -28,6 +29,7 @@ Exit verify(const CompileOptions& options, std::string_view bytes) {
 bool is_an_input(const std::string& output, const Checked& checked, const CompileOptions& options) {
   std::vector<std::string> inputs = checked.analyzer->shared_paths();
   inputs.push_back(options.file);
+  for (const Source* base : checked.analysis.guardfile.bases) inputs.push_back(base->path());
   return output.ends_with(".kdl") || output.ends_with(".sql") ||
          std::ranges::any_of(inputs, [&](const std::string& input) {
            std::error_code ignored;
@@ -35,12 +37,8 @@ bool is_an_input(const std::string& output, const Checked& checked, const Compil
          });
 }
 
-}  // namespace
-
-Exit run(const CompileOptions& options) {
-  auto checked = check_guardfile(options.file, options.outside, options.reporting);
-  if (!checked) return checked.error();
-  const compile::Analysis& analysis = checked->analysis;
+Exit compile_checked(const Checked& checked, const CompileOptions& options) {
+  const compile::Analysis& analysis = checked.analysis;
 
   Diagnostics findings =
       dropped_guards(analysis, options.only_sql ? compile::OtherGrants::LeaveOut : compile::OtherGrants::Refuse);
@@ -54,7 +52,7 @@ Exit run(const CompileOptions& options) {
     print(bytes);
     return Exit::Clean;
   }
-  if (is_an_input(options.output, *checked, options)) {
+  if (is_an_input(options.output, checked, options)) {
     return trouble(fmt::format("{} is a source file: give -o another name", options.output));
   }
   if (const auto written = write_file_atomically(options.output, bytes); !written) {
@@ -66,6 +64,17 @@ Exit run(const CompileOptions& options) {
   // The digest comes first, for a script to pass on to --expect-digest.
   print(fmt::format("{}  {}\n", manifest::Verified::digest_of(bytes), report::printable(options.output)));
   return Exit::Clean;
+}
+
+}  // namespace
+
+Exit run(const CompileOptions& options) {
+  auto checked = check_guardfile(options.file, options.outside, options.reporting);
+  if (!checked) return checked.error();
+  // Freeing the reaches one by one would add a tenth to the time. The static tells a leak checker that this is meant.
+  static const Checked* volatile kept_until_exit = nullptr;
+  kept_until_exit = new Checked(std::move(*checked));
+  return compile_checked(*kept_until_exit, options);
 }
 
 }  // namespace guard::cli

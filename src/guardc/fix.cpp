@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <map>
 
+#include "src/base/atomic_write.h"
+
 namespace guard::cli {
 namespace {
 

@@ -4,6 +4,7 @@
 
 #include <filesystem>
 
+#include "src/base/atomic_write.h"
 #include "src/catalog/load.h"
 #include "src/guardc/starter.h"
 #include "src/resolve/resolve.h"

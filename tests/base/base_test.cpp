@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <stdexcept>
 
+#include "src/base/atomic_write.h"
 #include "src/base/embedded_text.h"
 #include "src/base/files.h"
 #include "src/base/parallel.h"
