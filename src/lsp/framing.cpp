@@ -49,6 +49,8 @@ bool Framing::feed(std::string_view bytes, Server& server) {
     to_skip_ = *length;
   }
   pending_.erase(0, pending_.size() - rest.size());
+  // One large message should not hold its memory for good.
+  if (pending_.empty()) pending_.shrink_to_fit();
   return true;
 }
 

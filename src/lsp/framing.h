@@ -15,7 +15,7 @@ class Framing {
 
  private:
   std::string pending_;
-  size_t to_skip_ = 0;  // of a message that is too large
+  size_t to_skip_ = 0;  // what is left of the last message, which may be too large to keep
 };
 
 }  // namespace guard::lsp

@@ -8,6 +8,7 @@
 #include <set>
 
 #include "grammar/sql/front_end.h"
+#include "src/resolve/resolve.h"
 
 namespace guard::lsp {
 namespace {
@@ -22,6 +23,12 @@ std::string describe_column(const catalog::Column& column) {
 
 const catalog::Relation* relation_of(const compile::Analysis& analysis, const TableName& table) {
   return analysis.catalog ? analysis.catalog->find_relation(table.schema, table.name, {}) : nullptr;
+}
+
+// Worked out when asked for: the reaches of all grants would take more memory than all else together.
+Reach reach_of(const compile::Analysis& analysis, const SqlGrant& grant) {
+  return resolve::reach_of(grant.statement.text, {analysis.guardfile.database->dialect, analysis.catalog.get(),
+                                                  &analysis.policy, grant.params});
 }
 
 std::string describe_table(const compile::Analysis& analysis, const TableName& table) {
@@ -101,13 +108,12 @@ std::optional<Found> look_up_in_sql(const Cursor& cursor, const compile::Analysi
 std::optional<Found> look_up(const Cursor& cursor, const compile::Analysis& analysis) {
   if (!cursor.node) return std::nullopt;
   const Source* source = cursor.node.head().source;
-  const std::vector<SqlGrant>& grants = analysis.guardfile.grants;
-  for (size_t i = 0; analysis.guardfile.database && i < analysis.reaches.size(); ++i) {
-    const SqlGrant& grant = grants[i];
-    if (grant.location.source != source) continue;
-    if (cursor.touches(grant.location)) return Found{grant.location, describe_tool(grant, analysis.reaches[i])};
-    if (cursor.statement && cursor.touches(grant.statement.location))
-      return look_up_in_sql(cursor, analysis, grant, analysis.reaches[i]);
+  for (const SqlGrant& grant : analysis.guardfile.grants) {
+    if (!analysis.guardfile.database || grant.location.source != source) continue;
+    if (cursor.touches(grant.location)) return Found{grant.location, describe_tool(grant, reach_of(analysis, grant))};
+    if (cursor.statement && cursor.touches(grant.statement.location)) {
+      return look_up_in_sql(cursor, analysis, grant, reach_of(analysis, grant));
+    }
   }
   if (cursor.spec == nullptr) return std::nullopt;
   if (cursor.touches(cursor.node.name_location())) {

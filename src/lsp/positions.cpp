@@ -4,8 +4,8 @@
 
 #include <algorithm>
 #include <cctype>
-#include <filesystem>
 
+#include "src/base/files.h"
 #include "src/base/scalar_text.h"
 #include "src/base/text.h"
 
@@ -43,10 +43,6 @@ uint32_t offset_at(const Source& source, Position position) {
     units += units_of(text[offset]);
   }
   return offset;
-}
-
-std::string absolute_path(const std::string& path) {
-  return std::filesystem::absolute(path.empty() ? "." : path).lexically_normal();
 }
 
 std::string path_of_uri(std::string_view uri) {

@@ -2,7 +2,6 @@
 
 // How the protocol names places: file URIs, and lines and UTF-16 code units from 0.
 
-#include <optional>
 #include <string>
 #include <string_view>
 
@@ -29,8 +28,6 @@ class Positions {
 // A position past the end of its line or file is that end.
 uint32_t offset_at(const Source& source, Position position);
 
-// Absolute and normal, so that one file has one path.
-std::string absolute_path(const std::string& path);
 // Another kind of URI, such as that of an unsaved buffer, is its own path.
 std::string path_of_uri(std::string_view uri);
 std::string uri_of_path(const std::string& path);

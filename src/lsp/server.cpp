@@ -2,20 +2,11 @@
 
 #include <fmt/core.h>
 
-#include <nlohmann/json.hpp>
-
-#include "grammar/kdl/parser.h"
 #include "src/base/input_limits.h"
-#include "src/lsp/completion.h"
-#include "src/lsp/lookup.h"
-#include "src/lsp/positions.h"
-#include "src/lsp/symbols.h"
-#include "src/lsp/workspace.h"
+#include "src/lsp/requests.h"
 
 namespace guard::lsp {
 namespace {
-
-using Json = nlohmann::json;
 
 enum class Code : int16_t {
   Parse = -32700,
@@ -43,111 +34,6 @@ Json parse_message(std::string_view text) {
   if (message.is_discarded()) throw Failure{Code::Parse, "not JSON"};
   if (!message.is_object()) throw Failure{Code::InvalidRequest, "not a JSON-RPC message"};
   return message;
-}
-
-Position position_in(const Json& position) { return {position.at("line"), position.at("character")}; }
-
-Span span_in(const Source& source, const Json& range) {
-  const uint32_t begin = offset_at(source, position_in(range.at("start")));
-  return {begin, std::max(begin, offset_at(source, position_in(range.at("end"))))};
-}
-
-std::string path_in(const Json& params) { return path_of_uri(params.at("textDocument").at("uri").get<std::string>()); }
-
-// Our data as the protocol's, for the length of one answer.
-class Encoder {
- public:
-  explicit Encoder(const Workspace& workspace) : workspace_(workspace) {}
-
-  // An open document keeps the spelling that the client gave it.
-  const std::string& uri(const Source& source) {
-    std::string& uri = uris_[&source];
-    if (uri.empty()) {
-      const std::string path = absolute_path(source.path());
-      const auto open = workspace_.documents().find(path);
-      uri = open != workspace_.documents().end() ? open->second.uri : uri_of_path(path);
-    }
-    return uri;
-  }
-
-  Json range(const Location& location) {
-    const auto position = [&](uint32_t offset) {
-      const Position at = positions_.at(*location.source, offset);
-      return Json{{"line", at.line}, {"character", at.character}};
-    };
-    return {{"start", position(location.span.begin)}, {"end", position(location.span.end)}};
-  }
-
-  Json place(const Location& location) { return {{"uri", uri(*location.source)}, {"range", range(location)}}; }
-
-  Json diagnostic(const Diagnostic& finding) {
-    Json related = Json::array();
-    for (const Related& note : finding.related) {
-      if (note.location) related.push_back({{"location", place(note.location)}, {"message", note.message}});
-    }
-    return {{"range", range(finding.location)},
-            {"severity", finding.severity == Severity::Error ? 1 : 2},
-            {"code", finding.rule},
-            {"source", "guardc"},
-            {"message",
-             finding.help.empty() ? finding.message : fmt::format("{}\nhelp: {}", finding.message, finding.help)},
-            {"relatedInformation", std::move(related)}};
-  }
-
-  Json quick_fix(const Diagnostic& finding) {
-    Json changes = Json::object();
-    for (const Edit& edit : finding.fix->edits) {
-      changes[uri(*edit.location.source)].push_back({{"range", range(edit.location)}, {"newText", edit.replacement}});
-    }
-    return {{"title", finding.fix->title},
-            {"kind", "quickfix"},
-            {"isPreferred", finding.fix->safe},
-            {"diagnostics", Json::array({diagnostic(finding)})},
-            {"edit", {{"changes", std::move(changes)}}}};
-  }
-
-  Json symbols(const std::vector<Symbol>& list) {
-    Json encoded = Json::array();
-    for (const Symbol& symbol : list) {
-      encoded.push_back({{"name", symbol.name},
-                         {"kind", symbol.kind},
-                         {"range", range(symbol.whole)},
-                         {"selectionRange", range(symbol.head)},
-                         {"children", symbols(symbol.children)}});
-    }
-    return encoded;
-  }
-
-  Json completions(const Source& source, const Completions& found) {
-    const Json replaced = range({&source, found.replaced});
-    Json encoded = Json::array();
-    for (const Completion& item : found.items) {
-      encoded.push_back(
-          {{"label", item.label},
-           {"kind", item.kind},
-           {"detail", item.detail},
-           {"documentation", item.documentation},
-           {"textEdit", {{"range", replaced}, {"newText", item.insertion.empty() ? item.label : item.insertion}}}});
-    }
-    return encoded;
-  }
-
- private:
-  const Workspace& workspace_;
-  Positions positions_;
-  std::map<const Source*, std::string> uris_;
-};
-
-Json capabilities() {
-  constexpr int incremental = 2;
-  return {{"capabilities",
-           {{"textDocumentSync", {{"openClose", true}, {"change", incremental}, {"save", true}}},
-            {"completionProvider", {{"triggerCharacters", {".", "="}}}},
-            {"hoverProvider", true},
-            {"definitionProvider", true},
-            {"documentSymbolProvider", true},
-            {"codeActionProvider", {{"codeActionKinds", Json::array({"quickfix"})}}}}},
-          {"serverInfo", {{"name", "guardc"}}}};
 }
 
 class JsonRpcServer final : public Server {
@@ -220,12 +106,13 @@ class JsonRpcServer final : public Server {
     send_(message.dump(-1, ' ', false, Json::error_handler_t::replace));
   }
 
-  void notice(const std::string& method, const Json& params) {
+  void notice(const std::string& method, Json& params) {
     if (method == "exit") exit_status_ = state_ == State::ShutDown ? 0 : 1;
     if (state_ != State::Running) return;
     if (method == "textDocument/didOpen") {
-      const Json& opened = params.at("textDocument");
-      workspace_.open(path_in(params), {opened.at("uri"), opened.at("text"), version_in(params)});
+      Json& opened = params.at("textDocument");
+      auto& text = opened.at("text").get_ref<std::string&>();
+      workspace_.open(path_in(params), {opened.at("uri"), std::move(text), version_in(params)});
     } else if (method == "textDocument/didChange") {
       change(params);
     } else if (method == "textDocument/didClose") {
@@ -266,40 +153,11 @@ class JsonRpcServer final : public Server {
       state_ = State::ShutDown;
       return nullptr;
     }
-    const bool at_position =
-        method == "textDocument/completion" || method == "textDocument/hover" || method == "textDocument/definition";
-    if (!at_position && method != "textDocument/documentSymbol" && method != "textDocument/codeAction") {
-      throw Failure{Code::MethodNotFound, "no such method"};
-    }
+    const Handler handler = handler_of(method);
+    if (handler == nullptr) throw Failure{Code::MethodNotFound, "no such method"};
     const auto open = workspace_.documents().find(path_in(params));
     if (open == workspace_.documents().end() || open->second.source == nullptr) return nullptr;
-    const Document& document = open->second;
-    if (method == "textDocument/codeAction")
-      return quick_fixes(document, span_in(*document.source, params.at("range")));
-
-    Encoder encoder(workspace_);
-    Diagnostics published_already;
-    const kdl::Document tree = kdl::parse(*document.source, published_already);
-    if (!at_position) return encoder.symbols(outline(tree));
-    const Cursor cursor = cursor_at(tree, offset_at(*document.source, position_in(params.at("position"))));
-    if (method == "textDocument/completion")
-      return encoder.completions(*document.source, complete(*document.source, cursor, document.analysis));
-    const std::optional<Found> found = look_up(cursor, document.analysis);
-    if (!found) return nullptr;
-    if (method == "textDocument/definition") return found->definition ? encoder.place(found->definition) : Json();
-    return {{"contents", {{"kind", "plaintext"}, {"value", found->description}}},
-            {"range", encoder.range(found->location)}};
-  }
-
-  Json quick_fixes(const Document& document, Span selected) {
-    Encoder encoder(workspace_);
-    Json actions = Json::array();
-    for (const Diagnostic& finding : workspace_.diagnostics()) {
-      const Location& at = finding.location;
-      if (!finding.fix || !at || at.span.end < selected.begin || at.span.begin > selected.end) continue;
-      if (encoder.uri(*at.source) == document.uri) actions.push_back(encoder.quick_fix(finding));
-    }
-    return actions;
+    return handler({workspace_, open->second, params});
   }
 
   Workspace workspace_;

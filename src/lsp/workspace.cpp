@@ -4,7 +4,6 @@
 
 #include "grammar/kdl/parser.h"
 #include "src/lsp/disk_stamp.h"
-#include "src/lsp/positions.h"
 
 namespace guard::lsp {
 namespace {
@@ -113,7 +112,7 @@ void Workspace::analyze(const std::string& path, Document& document) {
   } else if (!is_shared(path)) {
     // An editor sends every KDL file, and most are no guardfiles.
     const auto found = path.ends_with(".mcp.kdl") ? guardfile::Found::Named : guardfile::Found::Walked;
-    document.analysis = analyzer_->analyze(*document.source, found, compile::Keep::Reaches, *document.files);
+    document.analysis = analyzer_->analyze(*document.source, found, compile::Keep::Diagnostics, *document.files);
     if (!document.analysis.is_guardfile && has_policy_node(*document.source)) {
       guardfile::read_controls(*document.source, document.analysis.diagnostics);
     }

@@ -102,6 +102,13 @@ def test_completion_quotes_for_sql_and_for_kdl(editor, project):
     assert items["displayName"]["textEdit"]["newText"] == '\\"displayName\\"'
 
 
+def test_completion_quotes_reserved_words_and_odd_names(editor, project):
+    editor.open(project / "migrations/001_start.sql", 'CREATE TABLE t ("order" int, "user" int, "a""b" int, name int);')
+    items = labels(editor, editor.open(project / "a.mcp.kdl", guardfile("SELECT ‸ FROM t")))
+    assert [item["textEdit"]["newText"] for item in items.values()] == [
+        r'\"order\"', r'\"user\"', r'\"a\"\"b\"', "name"]
+
+
 @pytest.mark.parametrize("text, shown", [
     (guardfile("SELECT u.em‸ail FROM users u"), "users.email: text NOT NULL"),
     (guardfile("SELECT email FROM us‸ers"), "password_hash: text (denied)"),
