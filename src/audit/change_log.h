@@ -44,14 +44,18 @@ class ChangeLog {
 
 inline Bound bound_of(uint64_t value) { return {static_cast<long double>(value), std::to_string(value)}; }
 
-// Calls `visit(key, before, after)` in order of key, with null for the side that lacks it.
+// Calls `visit(key, before, after)` in order of key, with null for the side that lacks it. Both are sorted by key.
 template <class Map, class Visit>
 void for_each_pair(const Map& before, const Map& after, Visit visit) {
-  using Value = const typename Map::mapped_type*;
-  std::map<typename Map::key_type, std::pair<Value, Value>> pairs;
-  for (const auto& [key, value] : before) pairs[key].first = &value;
-  for (const auto& [key, value] : after) pairs[key].second = &value;
-  for (const auto& [key, pair] : pairs) visit(key, pair.first, pair.second);
+  auto was = before.begin();
+  auto is = after.begin();
+  while (was != before.end() || is != after.end()) {
+    const bool in_before = is == after.end() || (was != before.end() && was->first <= is->first);
+    const bool in_after = was == before.end() || (is != after.end() && is->first <= was->first);
+    visit((in_before ? was : is)->first, in_before ? &was->second : nullptr, in_after ? &is->second : nullptr);
+    if (in_before) ++was;
+    if (in_after) ++is;
+  }
 }
 
 // Those of `items` that `others` lacks.

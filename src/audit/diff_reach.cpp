@@ -48,6 +48,26 @@ std::map<std::string, Table> tables_of(const manifest::Tool* tool, Dialect diale
   return tables;
 }
 
+// Absent lists are equal to each other.
+template <class T, class Same>
+bool same_lists(const List<T>* a, const List<T>* b, Same same) {
+  if (a == nullptr || b == nullptr) return a == b;
+  return std::equal(a->begin(), a->end(), b->begin(), b->end(), same);
+}
+
+// Whether tables_of() would give the same for both, routes aside. Most tools do not change, and are spared the work.
+bool same_table(const manifest::ReachedTable* a, const manifest::ReachedTable* b) {
+  const auto same_text = [](const flatbuffers::String* x, const flatbuffers::String* y) {
+    return x == nullptr || y == nullptr ? x == y : view(x) == view(y);
+  };
+  const auto same_use = [&](const auto* x, const auto* y) {
+    return same_text(x->name(), y->name()) && x->operations() == y->operations();
+  };
+  const auto same_scope = [&](const auto* x, const auto* y) { return same_text(x->column(), y->column()); };
+  return same_use(a, b) && same_text(a->schema(), b->schema()) && same_text(a->definition(), b->definition()) &&
+         same_lists(a->columns(), b->columns(), same_use) && same_lists(a->scopes(), b->scopes(), same_scope);
+}
+
 void report_excess(ChangeLog& log, Verdict verdict, std::string_view kind, const Use& use, Operations covered) {
   const std::string operations = joined(names_of(use.operations & ~covered));
   if (operations.empty()) return;
@@ -93,19 +113,29 @@ void report_unmasked(ChangeLog& log, Dialect dialect, const Table& before, const
 
 // A column that a tool only filtered or sorted by, and now returns. The reach calls both a read.
 void report_returned(ChangeLog& log, const manifest::Tool& before, const manifest::Tool& after) {
-  if (!before.returns_rows() || !before.result_complete() || after.result()->size() <= before.result()->size()) return;
+  const auto same_name = [](const auto* a, const auto* b) { return view(a->name()) == view(b->name()); };
+  if (!before.returns_rows() || !before.result_complete() || same_lists(before.result(), after.result(), same_name))
+    return;
   const auto holds = [](const auto* columns, std::string_view name) {
     return std::any_of(columns->begin(), columns->end(),
                        [&](const auto* column) { return equal_ignoring_ascii_case(view(column->name()), name); });
   };
+  const auto was_read = [&](std::string_view name) {
+    return !name.empty() && std::any_of(before.tables()->begin(), before.tables()->end(),
+                                        [&](const auto* table) { return holds(table->columns(), name); });
+  };
+  std::vector<std::string_view> gained;
   for (const manifest::ResultColumn* column : *after.result()) {
     const std::string_view name = view(column->name());
-    const auto read_it = [&](const manifest::ReachedTable* table) { return holds(table->columns(), name); };
-    if (!name.empty() && !holds(before.result(), name) &&
-        std::any_of(before.tables()->begin(), before.tables()->end(), read_it)) {
-      log.add({Verdict::Widened, "column", std::string(name), "now in the result"});
-    }
+    if (!holds(before.result(), name) && was_read(name)) gained.push_back(name);
   }
+  // Each alias that is gone may have stood for one of them.
+  const auto lost_aliases = std::count_if(before.result()->begin(), before.result()->end(), [&](const auto* column) {
+    return !holds(after.result(), view(column->name())) && !was_read(view(column->name()));
+  });
+  if (after.result()->size() <= before.result()->size() && std::ssize(gained) <= lost_aliases) return;
+  for (const std::string_view name : gained)
+    log.add({Verdict::Widened, "column", std::string(name), "now in the result"});
 }
 
 void compare_kept_table(ChangeLog& log, Dialect dialect, const Table& before, const Table& after) {
@@ -118,6 +148,13 @@ void compare_kept_table(ChangeLog& log, Dialect dialect, const Table& before, co
   }
   compare_definitions(log, dialect, "view", after.use.name, before.definition, after.definition);
   report_unmasked(log, dialect, before, after);
+}
+
+void compare_table(ChangeLog& log, Dialect dialect, const Table* before, const Table* after) {
+  const Table none;
+  if (after != nullptr) report_excess(log, Verdict::Widened, *after, before != nullptr ? *before : none);
+  if (before != nullptr) report_excess(log, Verdict::Narrowed, *before, after != nullptr ? *after : none);
+  if (before != nullptr && after != nullptr) compare_kept_table(log, dialect, *before, *after);
 }
 
 using Routines = std::map<std::string, const manifest::Routine*>;
@@ -148,17 +185,11 @@ void compare_routine(ChangeLog& log, Dialect dialect, std::string_view kind, con
 }  // namespace
 
 void compare_reach(ChangeLog& log, Dialect dialect, const manifest::Tool* before, const manifest::Tool& after) {
-  const Table none;
-  for_each_pair(tables_of(before, dialect), tables_of(&after, dialect),
-                [&](const std::string& /*key*/, const Table* old_table, const Table* new_table) {
-                  if (new_table != nullptr)
-                    report_excess(log, Verdict::Widened, *new_table, old_table ? *old_table : none);
-                  if (old_table != nullptr)
-                    report_excess(log, Verdict::Narrowed, *old_table, new_table ? *new_table : none);
-                  if (old_table != nullptr && new_table != nullptr)
-                    compare_kept_table(log, dialect, *old_table, *new_table);
-                });
-
+  if (before == nullptr || !same_lists(before->tables(), after.tables(), same_table)) {
+    for_each_pair(
+        tables_of(before, dialect), tables_of(&after, dialect),
+        [&](const std::string& /*key*/, const Table* was, const Table* is) { compare_table(log, dialect, was, is); });
+  }
   if (before != nullptr) report_returned(log, *before, after);
 
   const auto compare_routines = [&](std::string_view kind, auto list_of) {

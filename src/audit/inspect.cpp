@@ -8,6 +8,7 @@
 #include "src/audit/statement_text.h"
 #include "src/audit/words.h"
 #include "src/base/counted.h"
+#include "src/base/ordered_batches.h"
 #include "src/report/printable.h"
 
 namespace guard::audit {
@@ -143,9 +144,6 @@ std::string server_text(const Subject& subject) {
   const auto add = [&](const char* label, bool stated, const std::string& text) {
     if (stated && !text.empty()) rows.push_back({label, text});
   };
-  std::vector<std::string> withheld;
-  for (const manifest::WithheldTool* tool : *manifest.withheld()) withheld.push_back(tool->name()->str());
-
   add("database", true, joined(sources_of(manifest.dsn()), " or "));
   add("max-bytes", true, std::to_string(limits.max_bytes()));
   add("statement-timeout", true, duration_text(limits.statement_timeout_ms()));
@@ -158,7 +156,7 @@ std::string server_text(const Subject& subject) {
   if (manifest.exposed_tables() != nullptr) {
     add("expose-schema", true, counted(manifest.exposed_tables()->size(), "table"));
   }
-  add("withheld", true, joined(withheld));
+  add("withheld", true, joined(withheld_of(manifest)));
   add("not SQL", true, joined(strings_of(manifest.omitted_tools())));
   add("not enforced", true, joined(subject.foreign_guards));
   add("digest", true, subject.manifest.digest());
@@ -167,7 +165,7 @@ std::string server_text(const Subject& subject) {
 
 }  // namespace
 
-std::string to_text(const Subject& subject) {
+void print_text(const Subject& subject, Print print) {
   const manifest::Manifest& manifest = *subject.manifest;
   std::string text =
       fmt::format("{}: {}", report::printable(view(manifest.name())), counted(manifest.tools()->size(), "SQL tool"));
@@ -177,9 +175,14 @@ std::string to_text(const Subject& subject) {
                             ? "checked against a schema"
                             : "checked without a schema: views and triggers are not traced, and ? marks a guess");
   }
-  text += "\n\n" + matrix(manifest);
-  for (const manifest::Tool* tool : *manifest.tools()) text += tool_text(*tool);
-  return text + server_text(subject);
+  print(text + "\n\n" + matrix(manifest));
+  const auto describe = [](std::span<const manifest::Tool* const> tools) {
+    std::string descriptions;
+    for (const manifest::Tool* tool : tools) descriptions += tool_text(*tool);
+    return descriptions;
+  };
+  for_batches_in_order(tools_of(manifest), tools_per_batch, describe, print);
+  print(server_text(subject));
 }
 
 }  // namespace guard::audit

@@ -1,12 +1,10 @@
 #pragma once
 
-#include <string>
-
 #include "src/audit/subject.h"
 
 namespace guard::audit {
 
 // A table of tools against tables, then each tool in full, then the server's settings.
-std::string to_text(const Subject& subject);
+void print_text(const Subject& subject, Print print);
 
 }  // namespace guard::audit

@@ -10,7 +10,7 @@
 
 namespace guard::audit {
 
-std::string to_json(const Subject& subject);
+void print_json(const Subject& subject, Print print);
 std::string to_json(const Reachers& reachers);
 std::string to_json(const Diff& diff);
 

@@ -1,4 +1,4 @@
-audit_deps = [compile_dep, manifest_dep, report_dep, json_dep]
+audit_deps = [compile_dep, manifest_dep, report_dep, json_dep, simdjson_dep]
 audit_lib = static_library(
   'audit',
   files(

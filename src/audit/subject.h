@@ -17,4 +17,10 @@ struct Subject {
   std::vector<std::string> foreign_guard_texts;
 };
 
+// Takes a long text piece by piece, from any thread.
+using Print = void (*)(std::string_view);
+
+// How many tools a core takes at a time.
+inline constexpr size_t tools_per_batch = 64;
+
 }  // namespace guard::audit

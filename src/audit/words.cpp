@@ -24,6 +24,14 @@ std::vector<std::string> strings_of(const List<flatbuffers::String>* list) {
   return strings;
 }
 
+Tools tools_of(const manifest::Manifest& manifest) { return {manifest.tools()->begin(), manifest.tools()->end()}; }
+
+std::vector<std::string> withheld_of(const manifest::Manifest& manifest) {
+  std::vector<std::string> names;
+  for (const manifest::WithheldTool* tool : *manifest.withheld()) names.push_back(tool->name()->str());
+  return names;
+}
+
 std::string qualified(const flatbuffers::String* schema, const flatbuffers::String* name) {
   return schema->size() == 0 ? name->str() : schema->str() + "." + name->str();
 }

@@ -21,6 +21,10 @@ std::string joined(const std::vector<std::string>& items, std::string_view separ
 // An absent list is empty.
 std::vector<std::string> strings_of(const List<flatbuffers::String>* list);
 
+using Tools = std::vector<const manifest::Tool*>;
+Tools tools_of(const manifest::Manifest& manifest);
+std::vector<std::string> withheld_of(const manifest::Manifest& manifest);
+
 std::string qualified(const flatbuffers::String* schema, const flatbuffers::String* name);
 std::string name_of(const manifest::ReachedTable& table);
 // "*" for any column.

@@ -6,6 +6,7 @@
 // call never has two arguments that add something: name them first.
 
 #include <string_view>
+#include <unordered_set>
 #include <vector>
 
 #include "src/compile/analyze.h"
@@ -13,16 +14,33 @@
 
 namespace guard::compile {
 
-using Builder = flatbuffers::FlatBufferBuilder;
 template <class T>
 using Offset = flatbuffers::Offset<T>;
 template <class T>
 using ListOf = Offset<flatbuffers::Vector<Offset<T>>>;
 
-// For text that tends to repeat, which is then stored once.
-inline Offset<flatbuffers::String> add_name(Builder& builder, std::string_view name) {
-  return builder.CreateSharedString(name.empty() ? "" : name.data(), name.size());
-}
+class Builder : public flatbuffers::FlatBufferBuilder {
+ public:
+  // Room that is never written costs nothing, and too little costs a copy.
+  explicit Builder(size_t likely_bytes);
+
+  // For text that tends to repeat, which is then stored once. CreateSharedString() searches a tree, and is far slower.
+  Offset<flatbuffers::String> add_name(std::string_view name);
+
+ private:
+  // Hashes and compares texts, and those already stored by their offsets.
+  struct ByText {
+    using is_transparent = void;
+    const Builder* builder;
+
+    static std::string_view text(std::string_view name) { return name; }
+    std::string_view text(flatbuffers::uoffset_t stored) const;
+    size_t operator()(auto name) const { return std::hash<std::string_view>{}(text(name)); }
+    bool operator()(auto a, auto b) const { return text(a) == text(b); }
+  };
+
+  std::unordered_set<flatbuffers::uoffset_t, ByText, ByText> names_;
+};
 
 template <class Range, class Add>
 auto add_each(Builder& builder, const Range& items, Add add) {
@@ -40,7 +58,7 @@ auto add_any(Builder& builder, const Range& items, Add add) -> decltype(add_each
 }
 
 inline auto name_adder(Builder& builder) {
-  return [&builder](std::string_view name) { return add_name(builder, name); };
+  return [&builder](std::string_view name) { return builder.add_name(name); };
 }
 
 // A file without SQL grants may name no database.

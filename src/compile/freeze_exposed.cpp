@@ -57,13 +57,13 @@ std::vector<std::string_view> primary_key(const Exposed& table) {
 }
 
 Offset<manifest::ExposedTable> add_table(Builder& builder, const Analysis& analysis, const Exposed& table) {
-  const auto schema = add_name(builder, unless_default(table.relation->schema, analysis));
-  const auto name = add_name(builder, table.relation->name);
+  const auto schema = builder.add_name(unless_default(table.relation->schema, analysis));
+  const auto name = builder.add_name(table.relation->name);
   const auto columns = add_each(builder, table.columns, [&](const catalog::Column* column) {
     std::string type = column->declared_type;
     if (type.empty()) type = fmt::format("{}{}", name_of(column->type.kind), column->type.array ? "[]" : "");
-    const auto column_name = add_name(builder, column->name);
-    return manifest::CreateExposedColumn(builder, column_name, add_name(builder, type), !column->not_null);
+    const auto column_name = builder.add_name(column->name);
+    return manifest::CreateExposedColumn(builder, column_name, builder.add_name(type), !column->not_null);
   });
   const auto key = add_each(builder, primary_key(table), name_adder(builder));
   return CreateExposedTable(builder, schema, name, table.relation->kind != catalog::RelationKind::Table, columns, key);

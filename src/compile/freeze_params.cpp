@@ -18,7 +18,7 @@ template <class Variant>
 Offset<manifest::Scalar> add_scalar(Builder& builder, const Variant& scalar) {
   return std::visit(
       Overloaded{
-          [&](const std::string& text) { return CreateScalar(builder, ScalarKind::String, add_name(builder, text)); },
+          [&](const std::string& text) { return CreateScalar(builder, ScalarKind::String, builder.add_name(text)); },
           [&](int64_t integer) { return CreateScalar(builder, ScalarKind::Integer, {}, integer); },
           [&](double number) { return CreateScalar(builder, ScalarKind::Number, {}, 0, number); },
           [&](bool boolean) { return CreateScalar(builder, ScalarKind::Boolean, {}, 0, 0, boolean); },
@@ -59,7 +59,7 @@ manifest::WhenOmitted when_omitted(const std::vector<manifest::Placeholder>& use
 Offset<manifest::Param> add_param(Builder& builder, const Param& param,
                                   const std::vector<manifest::Placeholder>& uses) {
   const ParamDetails& details = param.details();
-  const auto name = add_name(builder, param.name);
+  const auto name = builder.add_name(param.name);
   const auto default_value = add_stated(builder, details.default_value);
   const auto minimum = add_stated(builder, details.minimum);
   const auto maximum = add_stated(builder, details.maximum);
@@ -78,21 +78,25 @@ ListOf<manifest::ValueSource> add_value_chain(Builder& builder, const ValueChain
   std::vector<Offset<manifest::ValueSource>> sources;
   for (const ValueSource& source : chain) {
     if (source.provider == Provider::Oauth2) continue;
-    sources.push_back(CreateValueSource(builder, static_cast<manifest::Provider>(source.provider),
-                                        add_name(builder, source.address)));
+    sources.push_back(
+        CreateValueSource(builder, static_cast<manifest::Provider>(source.provider), builder.add_name(source.address)));
   }
   return builder.CreateVector(sources);
 }
 
-ListOf<manifest::Param> add_params(Builder& builder, const SqlGrant& grant, const Reach& reach) {
+PlaceholdersByParam placeholders_by_param(const SqlGrant& grant, const Reach& reach) {
   std::vector<PlaceholderUse> in_order = reach.placeholders;
   std::ranges::stable_sort(in_order, {}, [](const PlaceholderUse& use) { return use.span.begin; });
-  std::vector<std::vector<manifest::Placeholder>> uses(grant.params.size());
+  PlaceholdersByParam uses(grant.params.size());
   for (const PlaceholderUse& use : in_order) {
     uses.at(use.number - 1)
         .emplace_back(role_of(use.role), static_cast<manifest::SqlType>(use.expected.kind), use.expected.array,
                       use.cast);
   }
+  return uses;
+}
+
+ListOf<manifest::Param> add_params(Builder& builder, const SqlGrant& grant, const PlaceholdersByParam& uses) {
   size_t index = 0;
   return add_each(builder, grant.params, [&](const Param& param) { return add_param(builder, param, uses[index++]); });
 }

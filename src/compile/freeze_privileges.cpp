@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "src/base/ordered_batches.h"
 #include "src/base/text.h"
 #include "src/compile/freeze_builder.h"
 #include "src/manifest/sql_names.h"
@@ -18,6 +19,14 @@ bool takes_privilege(const ColumnUse& use) {
          use.via != ColumnVia::UnreadMigration;
 }
 
+// Whether it stands in or after an upsert's assignments.
+bool follows_an_update(const Reach& reach, const ColumnUse& use) {
+  return std::ranges::any_of(reach.columns, [&](const ColumnUse& other) {
+    return other.op == ColumnOp::Update && other.origin.route == direct &&
+           other.origin.span.begin < use.origin.span.begin;
+  });
+}
+
 class Planner {
  public:
   explicit Planner(const Analysis& analysis) : analysis_(analysis), dialect_(dialect_of(analysis)) {}
@@ -25,6 +34,15 @@ class Planner {
   void add_tool(std::string_view tool, const Reach& reach) {
     tool_ = tool;
     add(reach, false);
+  }
+
+  // `later` has planned for tools that come after these.
+  void absorb(Planner& later) {
+    for (auto& [privilege, columns] : later.plan_.granted) plan_.granted[privilege].merge(columns);
+    plan_.doubts.merge(later.plan_.doubts);
+    plan_.gaps.merge(later.plan_.gaps);
+    on_whole_object_.merge(later.on_whole_object_);
+    on_some_column_.merge(later.on_some_column_);
   }
 
   LeastPrivileges finish() && {
@@ -141,15 +159,16 @@ class Planner {
     if (dialect_ == Dialect::Mariadb && table.origin.route == direct) add_mariadb_insert_extras(reach, table, use);
   }
 
-  // MariaDB checks each column in an INSERT's list, upsert or RETURNING for the privileges of the others too.
+  // MariaDB checks each column in an INSERT's list, values, upsert or RETURNING for the privileges of the others too.
   void add_mariadb_insert_extras(const Reach& reach, const TableUse& table, const ColumnUse& use) {
     const auto insert = std::ranges::find_if(reach.effects, [](const Effect& effect) {
       return effect.origin.route == direct && (effect.kind == EffectKind::Insert || effect.kind == EffectKind::Replace);
     });
     if (insert == reach.effects.end() || table.op == TableOp::Read || table.op == TableOp::Lock) return;
     const auto grant = [&](Action action) { grant_column(on_table(table, action), use.column); };
-    if (insert->upsert && table.view) grant(Action::Insert);
-    if (insert->upsert && (table.view || use.op == ColumnOp::Insert)) grant(Action::Update);
+    const bool in_new_row = use.op == ColumnOp::Insert || (use.op == ColumnOp::Read && !follows_an_update(reach, use));
+    if (in_new_row || (insert->upsert && table.view)) grant(Action::Insert);
+    if (insert->upsert && (in_new_row || table.view)) grant(Action::Update);
     if (insert->upsert && !table.view && use.op == ColumnOp::Update) grant(Action::Select);
     if (reach.returns_rows) {
       grant(Action::Select);
@@ -165,7 +184,7 @@ class Planner {
       if (use.op != TableOp::Read) add_sequence(use.table);
       return;
     }
-    const auto on_some_column = [&](Action action) { on_some_column_.emplace(on_table(use, action), tool_); };
+    const auto on_some_column = [&](Action action) { on_some_column_.try_emplace(on_table(use, action), tool_); };
     switch (use.op) {
       case TableOp::Read:
         on_some_column(Action::Select);
@@ -267,11 +286,17 @@ class Planner {
 
 LeastPrivileges least_privileges(const Analysis& analysis) {
   if (dialect_of(analysis) == Dialect::Sqlite) return {};
-  Planner planner(analysis);
-  for (size_t i = 0; i < analysis.reaches.size(); ++i) {
-    planner.add_tool(analysis.guardfile.grants[i].tool, analysis.reaches[i]);
-  }
-  return std::move(planner).finish();
+  constexpr size_t tools_per_plan = 1024;
+  const auto plan = [&](std::span<const Reach> reaches) {
+    Planner part(analysis);
+    for (const Reach& reach : reaches) {
+      part.add_tool(analysis.guardfile.grants[&reach - analysis.reaches.data()].tool, reach);
+    }
+    return part;
+  };
+  Planner whole(analysis);
+  for_batches_in_order(analysis.reaches, tools_per_plan, plan, [&](Planner& part) { whole.absorb(part); });
+  return std::move(whole).finish();
 }
 
 }  // namespace guard::compile

@@ -2,31 +2,10 @@
 
 #include <fmt/core.h>
 
-#include <map>
-#include <set>
-
 namespace guard::compile {
 namespace {
 
 using manifest::Operations;
-
-struct MergedColumn {
-  Operations operations{};
-  bool certain = false;
-  std::set<std::string> routes;
-};
-
-struct MergedTable {
-  bool view = false;
-  bool packed = false;
-  std::string_view definition;
-  Operations operations{};
-  Operations direct_operations{};
-  Operations function_operations{};
-  std::set<std::string> routes;
-  std::map<std::string_view, MergedColumn> columns;
-  std::set<std::pair<std::string_view, uint32_t>> scopes;
-};
 
 Operations operation_of(TableOp op) {
   constexpr std::array operations = {Operations::Read, Operations::Lock, Operations::Insert, Operations::Update,
@@ -85,12 +64,13 @@ std::string_view words_for(ColumnVia via) {
 
 // Notes a route such as "view a > view b > *".
 void note_route(std::set<std::string>& routes, const Reach& reach, Route route, std::string_view last_hop = {}) {
+  if (route == direct && last_hop.empty()) return;
   std::string text(last_hop);
   for (; route != direct; route = reach.steps[route].from) {
     const Step& step = reach.steps[route];
     text = fmt::format("{} {}{}{}", words_for(step.kind), step.name, text.empty() ? "" : " > ", text);
   }
-  if (!text.empty()) routes.insert(std::move(text));
+  routes.insert(std::move(text));
 }
 
 bool in_called_function(const Reach& reach, Route route) {
@@ -120,15 +100,10 @@ std::string bodies_of(const Analysis& analysis, const FunctionUse& use) {
   return bodies;
 }
 
-Offset<flatbuffers::String> add_definition(Builder& builder, std::string_view text) {
-  return text.empty() ? Offset<flatbuffers::String>() : add_name(builder, text);
-}
-
-using MergedTables = std::map<std::pair<std::string_view, std::string_view>, MergedTable>;
-
 MergedTables merge_tables(const Analysis& analysis, const SqlGrant& grant, const Reach& reach) {
   MergedTables tables;
   std::vector<MergedTable*> by_use;
+  by_use.reserve(reach.tables.size());
   for (const TableUse& use : reach.tables) {
     MergedTable& table = tables[{unless_default(use.table.schema, analysis), use.table.name}];
     by_use.push_back(&table);
@@ -157,48 +132,8 @@ MergedTables merge_tables(const Analysis& analysis, const SqlGrant& grant, const
   return tables;
 }
 
-Offset<manifest::ReachedTable> add_table(Builder& builder, const MergedTables::value_type& entry) {
-  const MergedTable& table = entry.second;
-  const auto schema = add_name(builder, entry.first.first);
-  const auto name = add_name(builder, entry.first.second);
-  const auto routes = add_any(builder, table.routes, name_adder(builder));
-  const auto columns = add_each(builder, table.columns, [&](const auto& named) {
-    const auto column_name = add_name(builder, named.first);
-    const auto column_routes = add_any(builder, named.second.routes, name_adder(builder));
-    return CreateReachedColumn(builder, column_name, named.second.operations, !named.second.certain, column_routes);
-  });
-  const auto scopes = add_any(builder, table.scopes, [&](const auto& scope) {
-    return manifest::CreateScope(builder, add_name(builder, scope.first), scope.second);
-  });
-  return CreateReachedTable(builder, schema, name, table.view, table.operations, table.direct_operations,
-                            table.function_operations, routes, columns, scopes,
-                            add_definition(builder, table.definition), table.packed);
-}
-
-struct MergedRoutine {
-  bool trusted = false;
-  bool builtin = true;
-  std::string definition;
-};
-
-ListOf<manifest::Routine> add_routines(Builder& builder, const std::map<std::string, MergedRoutine>& routines) {
-  return add_each(builder, routines, [&](const auto& named) {
-    const auto name = add_name(builder, named.first);
-    return manifest::CreateRoutine(builder, name, named.second.trusted, named.second.builtin,
-                                   add_definition(builder, named.second.definition));
-  });
-}
-
-}  // namespace
-
-ListOf<manifest::ReachedTable> add_tables(Builder& builder, const Analysis& analysis, const SqlGrant& grant,
-                                          const Reach& reach) {
-  return add_each(builder, merge_tables(analysis, grant, reach),
-                  [&](const auto& entry) { return add_table(builder, entry); });
-}
-
-ListOf<manifest::Routine> add_functions(Builder& builder, const Analysis& analysis, const Reach& reach) {
-  std::map<std::string, MergedRoutine> functions;
+MergedRoutines merge_functions(const Analysis& analysis, const Reach& reach) {
+  MergedRoutines functions;
   for (const FunctionUse& use : reach.functions) {
     const bool harmless = use.trust == FunctionTrust::Harmless;
     const std::string schema(harmless ? "" : unless_default(use.schema, analysis));
@@ -207,17 +142,57 @@ ListOf<manifest::Routine> add_functions(Builder& builder, const Analysis& analys
     function.trusted = function.trusted || (!harmless && use.trust != FunctionTrust::Analysed);
     if (use.trust == FunctionTrust::Analysed) function.definition = bodies_of(analysis, use);
   }
-  return add_routines(builder, functions);
+  return functions;
 }
 
-ListOf<manifest::Routine> add_triggers(Builder& builder, const Analysis& analysis, const Reach& reach) {
-  std::map<std::string, MergedRoutine> triggers;
+MergedRoutines merge_triggers(const Analysis& analysis, const Reach& reach) {
+  MergedRoutines triggers;
   for (const TriggerUse& use : reach.triggers) {
     MergedRoutine& trigger = triggers[use.name];
     trigger.builtin = false;
     trigger.trusted = trigger.trusted || use.opaque || analysis.policy.allows_trigger(use.name);
   }
-  return add_routines(builder, triggers);
+  return triggers;
+}
+
+Offset<flatbuffers::String> add_definition(Builder& builder, std::string_view text) {
+  return text.empty() ? Offset<flatbuffers::String>() : builder.add_name(text);
+}
+
+Offset<manifest::ReachedTable> add_table(Builder& builder, const MergedTables::value_type& entry) {
+  const MergedTable& table = entry.second;
+  const auto schema = builder.add_name(entry.first.first);
+  const auto name = builder.add_name(entry.first.second);
+  const auto routes = add_any(builder, table.routes, name_adder(builder));
+  const auto columns = add_each(builder, table.columns, [&](const auto& named) {
+    const auto column_name = builder.add_name(named.first);
+    const auto column_routes = add_any(builder, named.second.routes, name_adder(builder));
+    return CreateReachedColumn(builder, column_name, named.second.operations, !named.second.certain, column_routes);
+  });
+  const auto scopes = add_any(builder, table.scopes, [&](const auto& scope) {
+    return manifest::CreateScope(builder, builder.add_name(scope.first), scope.second);
+  });
+  return CreateReachedTable(builder, schema, name, table.view, table.operations, table.direct_operations,
+                            table.function_operations, routes, columns, scopes,
+                            add_definition(builder, table.definition), table.packed);
+}
+
+}  // namespace
+
+MergedReach merge_reach(const Analysis& analysis, const SqlGrant& grant, const Reach& reach) {
+  return {merge_tables(analysis, grant, reach), merge_functions(analysis, reach), merge_triggers(analysis, reach)};
+}
+
+ListOf<manifest::ReachedTable> add_tables(Builder& builder, const MergedTables& tables) {
+  return add_each(builder, tables, [&](const auto& entry) { return add_table(builder, entry); });
+}
+
+ListOf<manifest::Routine> add_routines(Builder& builder, const MergedRoutines& routines) {
+  return add_each(builder, routines, [&](const auto& named) {
+    const auto name = builder.add_name(named.first);
+    return manifest::CreateRoutine(builder, name, named.second.trusted, named.second.builtin,
+                                   add_definition(builder, named.second.definition));
+  });
 }
 
 std::vector<manifest::Write> own_writes(const Reach& reach) {

@@ -1,12 +1,15 @@
 compile_sources = files(
   'analyze.cpp',
   'freeze.cpp',
+  'freeze_builder.cpp',
   'freeze_exposed.cpp',
   'freeze_json_schemas.cpp',
   'freeze_params.cpp',
   'freeze_privileges.cpp',
   'freeze_reach.cpp',
   'freeze_refusals.cpp',
+  'freeze_tools.cpp',
+  'json_writer.cpp',
   'waivers.cpp',
 )
 compile_deps = [base_dep, guardfile_dep, catalog_dep, resolve_dep, checks_dep, manifest_dep, json_dep]

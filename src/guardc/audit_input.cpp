@@ -34,18 +34,24 @@ tl::expected<audit::Subject, Exit> compile_subject(const std::string& path, std:
 
 }  // namespace
 
-tl::expected<audit::Subject, Exit> open_subject(const std::string& path, const compile::Outside& outside) {
+AuditInput read_audit_input(const std::string& path) {
   // Read once, as the path may be a pipe.
   auto bytes = read_file(path, limits::manifest_bytes);
-  if (!bytes) return tl::unexpected(trouble(fmt::format("cannot read {}: {}", path, bytes.error())));
-  if (!manifest::looks_like_manifest(*bytes)) return compile_subject(path, std::move(*bytes), outside);
-
+  if (!bytes) return tl::unexpected(fmt::format("cannot read {}: {}", path, bytes.error()));
+  if (!manifest::looks_like_manifest(*bytes)) return AuditFile{path, std::move(*bytes)};
   auto manifest = manifest::Verified::from_bytes(std::move(*bytes));
-  if (!manifest) return tl::unexpected(trouble(fmt::format("{} is {}", path, manifest.error())));
+  if (!manifest) return tl::unexpected(fmt::format("{} is {}", path, manifest.error()));
+  return AuditFile{path, std::move(*manifest)};
+}
+
+tl::expected<audit::Subject, Exit> open_subject(AuditInput input, const compile::Outside& outside) {
+  if (!input) return tl::unexpected(trouble(input.error()));
+  if (auto* text = std::get_if<std::string>(&input->content))
+    return compile_subject(input->path, std::move(*text), outside);
   if (!outside.policy_path.empty() || !outside.schema_paths.empty()) {
-    complain(fmt::format("warning: {} is already compiled, so --schema and --policy do not apply to it", path));
+    complain(fmt::format("warning: {} is already compiled, so --schema and --policy do not apply to it", input->path));
   }
-  return audit::Subject{std::move(*manifest)};
+  return audit::Subject{std::get<manifest::Verified>(std::move(input->content))};
 }
 
 }  // namespace guard::cli

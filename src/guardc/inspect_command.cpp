@@ -7,13 +7,15 @@
 namespace guard::cli {
 
 Exit run(const InspectOptions& options) {
-  const auto subject = open_subject(options.file, options.outside);
+  const auto subject = open_subject(read_audit_input(options.file), options.outside);
   if (!subject) return subject.error();
   if (!options.who_reaches.empty()) {
     const audit::Reachers reachers = audit::who_reaches(*subject->manifest, options.who_reaches);
     print(options.json ? to_json(reachers) : to_text(reachers));
+  } else if (options.json) {
+    print_json(*subject, print);
   } else {
-    print(options.json ? to_json(*subject) : to_text(*subject));
+    print_text(*subject, print);
   }
   return Exit::Clean;
 }

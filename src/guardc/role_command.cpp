@@ -5,7 +5,7 @@
 namespace guard::cli {
 
 Exit run(const RoleOptions& options) {
-  const auto subject = open_subject(options.file, options.outside);
+  const auto subject = open_subject(read_audit_input(options.file), options.outside);
   if (!subject) return subject.error();
   const auto script = audit::role_script(*subject->manifest, options.grantee);
   if (!script) {

@@ -9,6 +9,7 @@
 
 #include "src/base/files.h"
 #include "src/base/input_limits.h"
+#include "src/base/large_array.h"
 #include "src/base/text.h"
 #include "src/manifest/contents.h"
 
@@ -75,6 +76,7 @@ std::string seal(flatbuffers::FlatBufferBuilder& builder, flatbuffers::Offset<Ma
   FinishSizePrefixedManifestBuffer(builder, root);
   std::string bytes;
   bytes.reserve(builder.GetSize() + digest_bytes);
+  prefer_huge_pages(bytes.data(), bytes.capacity());
   bytes.append(reinterpret_cast<const char*>(builder.GetBufferPointer()), builder.GetSize());
   bytes += hash(bytes);
   return bytes;

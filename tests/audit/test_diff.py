@@ -116,6 +116,21 @@ def test_a_changed_filter_is_shown_for_review(folder, new):
     assert f"- {old}\n            + {new}\n" in strict.stdout
 
 
+def test_a_sorted_column_that_takes_the_place_of_another_in_the_result(folder):
+    assert "widened column b: now in the result" in changes(
+        folder, sql("SELECT a FROM t ORDER BY b"), sql("SELECT b FROM t ORDER BY a"), status=1)
+    [renamed] = changes(folder, sql("SELECT a AS x FROM t"), sql("SELECT a FROM t"), status=0)
+    assert renamed.startswith("review statement")
+
+
+def test_changes_among_many_tools_come_in_order(folder):
+    old, new = (guardfile(*(tool(f"SELECT {'b' if changed and n % 7 == 0 else 'a'} FROM t", name=f"list t{n:03}")
+                            for n in range(500))) for changed in (False, True))
+    run = folder.run("diff", folder.write("old", old), folder.write("new", new), "--format", "json", status=1)
+    assert [change["tool"] for change in json.loads(run.stdout)["changes"] if change["verdict"] == "widened"] == [
+        f"list_t{n:03}" for n in range(0, 500, 7)]
+
+
 def test_a_pin_that_moves_or_takes_another_value(folder):
     statement, other = "SELECT id FROM t WHERE tenant_id = $1 AND a = $2", 'param "a" type="string"'
     assert "widened pin a: removed, so the caller sets the value" in changes(

@@ -1,6 +1,10 @@
+import hashlib
+import json
+
 import pytest
 
 from tests.audit.guardfiles import guardfile, tool, with_http
+from tests.conformance.conformance import kdl_string
 from tests.support.servers import ROOT
 
 SHOP = ROOT / "testdata/manifest/shop.mcp.kdl"
@@ -100,6 +104,25 @@ def test_no_literal_and_no_control_character_is_printed(folder, options):
     run = folder.run("inspect", folder.write("app.mcp.kdl", text), *options)
     assert "[2J" in run.stdout
     assert not any(bad in run.stdout + run.stderr for bad in ("hunter2", "\x1b", "\u202e"))
+
+
+def test_json_holds_every_kind_of_text_and_number(folder):
+    text = 'é"\\\t\x7f🙂'
+    params = f'param "p" type="string" describe={kdl_string(text)}\nparam "n" type="number" minimum=1.0 maximum=1e30'
+    run = folder.run("inspect", folder.write("app.mcp.kdl", guardfile(tool("SELECT $1::text, $2::real", params))),
+                     "--json")
+    assert run.stdout.isascii()
+    assert json.loads(run.stdout)["tools"][0]["input_schema"]["properties"] == {
+        "p": {"type": "string", "description": text}, "n": {"type": "number", "minimum": 1.0, "maximum": 1e30}}
+
+
+def test_a_schema_that_is_not_json_cannot_forge_output(folder):
+    folder.compile(guardfile(tool("SELECT 1")))
+    honest = b'"additionalProperties":false}'
+    buffer = folder.read("app.manifest")[:-32].replace(honest, b'"a":1},"writes":true'.ljust(len(honest)))
+    folder.write("app.manifest", buffer + hashlib.blake2b(buffer, digest_size=32).digest())
+    [shown] = json.loads(folder.run("inspect", "app.manifest", "--json").stdout)["tools"]
+    assert (shown["input_schema"], shown["writes"]) == (None, False)
 
 
 def test_a_refused_or_missing_file_shows_nothing(folder):

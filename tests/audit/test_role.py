@@ -102,6 +102,7 @@ STATEMENTS = {
     "mysql": [*MYSQL_FAMILY, "INSERT INTO a (x, k) VALUES (1, 1) AS new ON DUPLICATE KEY UPDATE y = new.x"],
     "mariadb": [*MYSQL_FAMILY, "SELECT id FROM by_caller", "INSERT INTO a (x) VALUES (1) RETURNING id",
                 "DELETE FROM a WHERE x = 9 RETURNING y", "INSERT INTO s (x) VALUES (1)",
+                "INSERT INTO a (x) VALUES (y)", "INSERT INTO a (x) VALUES (y) ON DUPLICATE KEY UPDATE x = k",
                 "INSERT INTO by_owner (id) VALUES (100) ON DUPLICATE KEY UPDATE y = 2"],
 }
 

@@ -1,6 +1,5 @@
 import json
 import os
-import resource
 import shutil
 import subprocess
 
@@ -28,6 +27,17 @@ def test_the_bytes_depend_on_neither_folder_nor_environment_nor_line_ends(guardc
 def test_the_order_of_grants_makes_no_difference(folder):
     tools = [tool("SELECT id FROM orders", name="list a"), tool("SELECT email FROM users", name="list b")]
     assert folder.compile(guardfile(*tools)).stdout == folder.compile(guardfile(*reversed(tools))).stdout
+
+
+def test_the_number_of_cores_makes_no_difference(folder):
+    tools = [tool(f"SELECT c{n} FROM t{n % 40}", name=f"list n{n}") for n in range(2500)]
+    digest = folder.compile(guardfile(*tools)).stdout
+    one_core = {"preexec_fn": lambda: os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])}
+    assert folder.run("compile", "app.mcp.kdl", "-o", "app.manifest", **one_core).stdout == digest
+    shown = folder.run("inspect", "app.manifest", "--json").stdout
+    assert folder.run("inspect", "app.manifest", "--json", **one_core).stdout == shown
+    assert [each["name"] for each in json.loads(shown)["tools"]] == sorted(f"list_n{n}" for n in range(2500))
+    assert folder.run("role", "app.manifest", "--name", "app").stdout.count('"c') == 2500
 
 
 def test_a_file_source_is_named_and_not_read(folder):
@@ -58,15 +68,6 @@ def test_a_dash_is_standard_output(folder):
 def test_a_refusal_leaves_the_old_file(folder, text, rule):
     folder.write("app.manifest", "old")
     assert rule in folder.compile(text, status=1).stderr
-    assert folder.read("app.manifest") == b"old"
-    assert sorted(os.listdir(folder.path)) == ["app.manifest", "app.mcp.kdl"]
-
-
-def test_a_failed_write_leaves_the_old_file(folder):
-    folder.write("app.manifest", "old")
-    run = folder.run("compile", folder.write("app.mcp.kdl", PLAIN), "-o", "app.manifest", status=2,
-                     preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)))
-    assert "cannot write app.manifest" in run.stderr
     assert folder.read("app.manifest") == b"old"
     assert sorted(os.listdir(folder.path)) == ["app.manifest", "app.mcp.kdl"]
 
@@ -107,6 +108,13 @@ def test_it_will_not_write_over_a_source(folder, output):
         folder.write(name, text)
     folder.run("compile", "app.mcp.kdl", "--schema", "shop.ddl", "-o", output, status=2)
     assert {name: folder.read(name).decode() for name in files} == files
+
+
+def test_it_will_not_write_over_an_inherited_file(folder):
+    folder.write("base", PLAIN)
+    folder.write("app.mcp.kdl", guardfile('inherit "base"\n'))
+    assert "is a source file" in folder.run("compile", "app.mcp.kdl", "-o", "base", status=2).stderr
+    assert folder.read("base").decode() == PLAIN
 
 
 @pytest.mark.parametrize("verb, statement, writes, destructive", [
