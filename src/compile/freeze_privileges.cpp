@@ -27,6 +27,19 @@ bool follows_an_update(const Reach& reach, const ColumnUse& use) {
   });
 }
 
+Action action_of(ColumnOp op) {
+  return op == ColumnOp::Read ? Action::Select : op == ColumnOp::Insert ? Action::Insert : Action::Update;
+}
+
+// The statement's own INSERT or REPLACE, if this is its target.
+const Effect* insert_into(const Reach& reach, const TableUse& table) {
+  if (table.origin.route != direct || table.op == TableOp::Read || table.op == TableOp::Lock) return nullptr;
+  const auto insert = std::ranges::find_if(reach.effects, [](const Effect& effect) {
+    return effect.origin.route == direct && (effect.kind == EffectKind::Insert || effect.kind == EffectKind::Replace);
+  });
+  return insert == reach.effects.end() ? nullptr : &*insert;
+}
+
 class Planner {
  public:
   explicit Planner(const Analysis& analysis) : analysis_(analysis), dialect_(dialect_of(analysis)) {}
@@ -155,21 +168,17 @@ class Planner {
       return;
     }
     const auto grant = [&](Action action) { grant_column(on_table(table, action), use.column); };
-    grant(use.op == ColumnOp::Read ? Action::Select : use.op == ColumnOp::Insert ? Action::Insert : Action::Update);
-    if (dialect_ == Dialect::Mariadb && table.origin.route == direct) add_mariadb_insert_extras(reach, table, use);
-  }
+    const Effect* insert = dialect_ == Dialect::Mariadb ? insert_into(reach, table) : nullptr;
+    if (insert == nullptr) return grant(action_of(use.op));
 
-  // MariaDB checks each column in an INSERT's list, values, upsert or RETURNING for the privileges of the others too.
-  void add_mariadb_insert_extras(const Reach& reach, const TableUse& table, const ColumnUse& use) {
-    const auto insert = std::ranges::find_if(reach.effects, [](const Effect& effect) {
-      return effect.origin.route == direct && (effect.kind == EffectKind::Insert || effect.kind == EffectKind::Replace);
-    });
-    if (insert == reach.effects.end() || table.op == TableOp::Read || table.op == TableOp::Lock) return;
-    const auto grant = [&](Action action) { grant_column(on_table(table, action), use.column); };
-    const bool in_new_row = use.op == ColumnOp::Insert || (use.op == ColumnOp::Read && !follows_an_update(reach, use));
-    if (in_new_row || (insert->upsert && table.view)) grant(Action::Insert);
-    if (insert->upsert && (in_new_row || table.view)) grant(Action::Update);
-    if (insert->upsert && !table.view && use.op == ColumnOp::Update) grant(Action::Select);
+    // MariaDB checks each column in an INSERT's list, values, upsert or RETURNING for the privileges of the others too.
+    const bool in_values = use.op == ColumnOp::Read && !reach.returns_rows && !follows_an_update(reach, use);
+    const ColumnOp op = in_values ? ColumnOp::Insert : use.op;
+    grant(action_of(op));
+    if (insert->upsert && table.view) grant(Action::Insert);
+    if (insert->upsert && (table.view || op == ColumnOp::Insert || !follows_an_update(reach, use)))
+      grant(Action::Update);
+    if (insert->upsert && !table.view && op == ColumnOp::Update) grant(Action::Select);
     if (reach.returns_rows) {
       grant(Action::Select);
       grant(Action::Insert);
