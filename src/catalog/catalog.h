@@ -10,9 +10,11 @@
 #include <vector>
 
 #include "grammar/sql/ddl/change.h"
+#include "grammar/sql/tree/qualified_name.h"
 #include "grammar/sql/tree/tree.h"
 #include "src/base/dialect.h"
 #include "src/base/source.h"
+#include "src/base/text.h"
 #include "src/base/value_type.h"
 
 namespace guard::catalog {
@@ -39,19 +41,34 @@ struct Body {
   std::string text;  // as written: a view's query, or a routine's body
 };
 
+// All that it points at lives as long as the catalog.
 struct Column {
   std::string name;
   Location location;
+  std::string_view declared_type;
+  const Body* generated = nullptr;
+  const sql::QualifiedName* sequence = nullptr;  // that its default calls nextval on; not an identity column's
   ValueType type;
-  std::string declared_type;
   bool type_enforced = true;  // false in SQLite, but for STRICT tables and the rowid
   bool not_null = false;
   bool hidden = false;  // skipped by `*` and by an INSERT with no column list
   bool auto_increment = false;
-  std::optional<Body> generated;
-  std::string sequence_schema;
-  std::string sequence;  // that its default calls nextval on; not an identity column's
 };
+
+// A hash that is the same for any names that some engine could take for the same.
+inline uint32_t name_key(std::string_view name) {
+  uint8_t bits = 0;
+  const auto hash = [&](std::string_view text) {
+    uint32_t key = 0;
+    for (const char c : text) {
+      bits |= static_cast<uint8_t>(c);
+      key = key * 33 + static_cast<uint8_t>(c | 0x20);
+    }
+    return key;
+  };
+  const uint32_t key = hash(name);
+  return bits < 0x80 ? key : hash(fold_name(name));
+}
 
 // A column under the name that it had at some moment.
 struct NamedColumn {
@@ -105,6 +122,7 @@ struct Relation {
   std::string name;
   Location location;
   std::vector<const Column*> columns;  // a view's match its query's by position
+  std::vector<uint32_t> column_keys;   // the name_key() of each; none until the catalog is loaded
 
   std::optional<Body> query;  // of a view
   bool as_caller = false;     // a view with invoker's rights

@@ -40,8 +40,7 @@ std::vector<std::string> sequence_named_by(const sql::Expr* argument) {
 }
 
 void set_default(const Session& session, StoredColumn& column, const sql::Expr* value) {
-  column.sequence.clear();
-  column.sequence_schema.clear();
+  column.sequence = nullptr;
   column.default_sequence = nullptr;
   if (value == nullptr) return;
   for (const sql::Call* call : mentions_of(*value).calls) {
@@ -49,9 +48,8 @@ void set_default(const Session& session, StoredColumn& column, const sql::Expr* 
     const auto parts = sequence_named_by(call->arguments[0]);
     if (parts.empty()) continue;
     const std::string_view schema = parts.size() > 1 ? parts[parts.size() - 2] : std::string_view();
-    column.sequence = parts.back();
-    column.sequence_schema = schema.empty() ? session.schema_for({}) : schema;
-    column.default_sequence = session.store.relation_then({schema, column.sequence}, session.here());
+    column.sequence = session.store.keep({schema.empty() ? session.schema_for({}) : schema, parts.back()});
+    column.default_sequence = session.store.relation_then({schema, parts.back()}, session.here());
   }
 }
 
@@ -59,17 +57,16 @@ void set_type(const Session& session, StoredColumn& column, const ddl::ColumnSpe
   column.type =
       is_serial(session, spec) ? ValueType{TypeKind::Integer} : type_of(session.store, spec.type, session.here());
   column.user_type = session.store.type_then(qualified(spec.type.path), session.here());
-  column.declared_type = spec.declared_type.empty() ? last_part(spec.type.path) : spec.declared_type;
+  column.declared_type =
+      session.store.arena().text(spec.declared_type.empty() ? last_part(spec.type.path) : spec.declared_type);
 }
 
-// Only which columns it reads is kept, since those follow renames in every engine. link.cpp makes a body of them.
-void set_generated(StoredColumn& column, const ddl::ColumnSpec& spec) {
-  column.generated.reset();
-  column.generated_from.clear();
-  if (spec.generated_unreadable) column.generated = Body{.opaque = true};
+void set_generated(Store& store, StoredColumn& column, const ddl::ColumnSpec& spec) {
+  column.generated = spec.generated_unreadable ? store.make_generation({{.opaque = true}}) : nullptr;
   if (spec.generated == nullptr) return;
-  column.generated.emplace();
-  for (const sql::Path name : mentions_of(*spec.generated).columns) column.generated_from.emplace_back(last_part(name));
+  Generation generation;
+  for (const sql::Path name : mentions_of(*spec.generated).columns) generation.sources.emplace_back(last_part(name));
+  column.generated = store.make_generation(std::move(generation));
 }
 
 void give_sequence(const Session& session, StoredRelation& table, StoredColumn& column) {
@@ -98,7 +95,7 @@ void add(const Session& session, StoredRelation& table, const ddl::AddColumn& pa
     present->local = !table.is_partition;
     present->not_null |= spec.not_null && table.created == session.store.now();
     if (spec.default_value != nullptr) set_default(session, *present, spec.default_value);
-    if (spec.generated != nullptr || spec.generated_unreadable) set_generated(*present, spec);
+    if (spec.generated != nullptr || spec.generated_unreadable) set_generated(session.store, *present, spec);
     return;
   }
   StoredColumn* column = add_column(session, table, column_from(session, spec, table));
@@ -124,7 +121,8 @@ void alter(const Session& session, StoredColumn& column, const ddl::AlterColumn&
       column.auto_increment = part.column.auto_increment;
       return;
     case ddl::ColumnProperty::Generated:
-      if (part.column.generated != nullptr || session.surely_runs(column.name)) set_generated(column, part.column);
+      if (part.column.generated != nullptr || session.surely_runs(column.name))
+        set_generated(session.store, column, part.column);
       return;
     case ddl::ColumnProperty::Hidden:
       column.hidden = part.column.hidden && session.surely_runs(column.name);
@@ -133,7 +131,9 @@ void alter(const Session& session, StoredColumn& column, const ddl::AlterColumn&
 }
 
 bool is_generated_from(const Store& store, const StoredColumn& column, std::string_view name) {
-  return std::ranges::any_of(column.generated_from, [&](const auto& source) { return store.same_name(source, name); });
+  return column.generated != nullptr && std::ranges::any_of(column.generation()->sources, [&](const auto& source) {
+           return store.same_name(source, name);
+         });
 }
 
 void drop(const Session& session, StoredRelation& table, const ddl::DropColumn& part, bool only) {
@@ -166,7 +166,11 @@ void rename(const Session& session, StoredRelation& table, const NewNames& names
     session.store.keep_layout(*member);
     for (const Column* column : member->columns) {
       renamed(stored(column).name);
-      std::ranges::for_each(stored(column).generated_from, renamed);
+      if (column->generated == nullptr) continue;
+      Generation generation = *stored(column).generation();
+      std::ranges::for_each(generation.sources, renamed);
+      if (generation.sources == stored(column).generation()->sources) continue;
+      stored(column).generated = session.store.make_generation(std::move(generation));
     }
   }
 }
@@ -224,7 +228,7 @@ StoredColumn column_from(const Session& session, const ddl::ColumnSpec& spec, co
   set_type(session, column, spec);
   if (table.strict && last_part(spec.type.path) == "any") column.type = {};
   set_default(session, column, spec.default_value);
-  set_generated(column, spec);
+  set_generated(session.store, column, spec);
   return column;
 }
 

@@ -202,7 +202,7 @@ void Doubter::forget_types(const StoredRelation& table, std::string_view pattern
     StoredColumn& column = stored(listed);
     column.type = {};
     column.user_type = nullptr;
-    column.declared_type.clear();
+    column.declared_type = {};
     column.not_null = false;
   }
 }
@@ -214,7 +214,8 @@ void Doubter::add_generated_columns(const Phrase& phrase, StoredRelation& table)
     column.name = spelling(name);
     column.location = session_.where;
     for (StoredRelation* member : family_of(table)) {
-      if (StoredColumn* added = add_column(session_, *member, column)) added->generated = Body{.opaque = true};
+      StoredColumn* added = add_column(session_, *member, column);
+      if (added != nullptr) added->generated = store_.make_generation({{.opaque = true}});
     }
   }
 }

@@ -86,6 +86,16 @@ void make_primary(const Session& session, StoredRelation& table, const Key& key)
   if (is_rowid) stored(key.columns[0]).type_enforced = stored(key.columns[0]).auto_increment = true;
 }
 
+const ddl::AddForeignKey* copy_of(ddl::AddForeignKey key, sql::Arena& arena) {
+  key.name.text = arena.text(key.name.text);
+  for (sql::List<sql::Name>* list : {&key.columns, &key.parent, &key.parent_columns, &key.cleared_on_delete}) {
+    const std::span<sql::Name> names = arena.array<sql::Name>(list->size());
+    std::ranges::transform(*list, names.begin(), [&](sql::Name name) { return sql::Name{arena.text(name.text)}; });
+    *list = names;
+  }
+  return arena.make(key);
+}
+
 // Without splitting a UTF-8 sequence.
 std::string_view cut(std::string_view text, size_t length) {
   while (length > 0 && length < text.size() && !starts_code_point(text[length])) --length;
@@ -133,7 +143,7 @@ void add_foreign_key(const Session& session, StoredRelation& table, const ddl::A
   made.on_delete = key.on_delete;
   made.on_update = key.on_update;
   made.cleared_on_delete = columns_named(session.store, table, key.cleared_on_delete);
-  made.written = &key;
+  made.written = copy_of(key, session.store.arena());
   made.viewpoint = session.remember_here();
   // A second of one name stays too: either may be the one in force.
   table.foreign_keys.push_back(std::move(made));

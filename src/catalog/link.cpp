@@ -38,16 +38,15 @@ std::vector<const Column*> same_columns(const Store& store, std::span<const Colu
 void link_columns(Store& store, StoredRelation& table) {
   for (const Column* listed : table.columns) {
     StoredColumn& column = stored(listed);
-    if (column.default_sequence != nullptr) {
-      column.sequence_schema = column.default_sequence->schema;
-      column.sequence = column.default_sequence->name;
-    }
-    if (!column.generated || column.generated->opaque) continue;
-    column.generated->opaque = static_cast<bool>(table.maybe_renamed);
+    if (const Relation* sequence = column.default_sequence)
+      column.sequence = store.keep({sequence->schema, sequence->name});
+    if (column.generated == nullptr || column.generated->opaque) continue;
+    std::vector<std::string> sources = column.generation()->sources;
     // SQLite takes a quoted name that is no column for a string.
-    std::erase_if(column.generated_from,
+    std::erase_if(sources,
                   [&](const auto& name) { return !table.uncertain_columns && store.column(table, name) == nullptr; });
-    column.generated->statements = {select_columns(store.arena(), "", column.generated_from)};
+    column.generated = store.make_generation({{.statements = {select_columns(store.arena(), "", sources)},
+                                               .opaque = static_cast<bool>(table.maybe_renamed)}});
   }
 }
 
@@ -62,8 +61,8 @@ void link_foreign_key(const Store& store, const StoredForeignKey& written) {
   ForeignKey key = written;
   const auto names = written.written->parent_columns;
   key.parent_columns = find_all(store, store.columns_by_following(*parent, written.viewpoint.moment), names);
-  const auto primary = std::ranges::find_if(parent->own_keys, &Key::primary);
-  if (names.empty() && primary != parent->own_keys.end()) key.parent_columns = primary->columns;
+  const auto primary = std::ranges::find_if(parent->keys, &Key::primary);
+  if (names.empty() && primary != parent->keys.end()) key.parent_columns = primary->columns;
   // PostgreSQL drops the key with them.
   if (postgres && key.parent_columns.empty() && !names.empty() && !parent->uncertain_columns) return;
   // Where they cannot be told, changing any may set it off.
@@ -204,7 +203,7 @@ void link(const Session& session) {
   Store& store = session.store;
   const auto relations = store.live_relations();
   for (StoredRelation* relation : relations) {
-    relation->keys = relation->own_keys;
+    relation->keys = std::move(relation->own_keys);
     link_columns(store, *relation);
     if (relation->is_virtual) link_virtual_table(store, *relation);
   }
@@ -220,6 +219,10 @@ void link(const Session& session) {
   }
   for (StoredRelation* relation : relations) {
     if (!relation->is_partition && !relation->children.empty()) hand_down_to_partitions(store, *relation);
+  }
+  for (StoredRelation* relation : relations) {
+    relation->column_keys.reserve(relation->columns.size());
+    for (const Column* column : relation->columns) relation->column_keys.push_back(name_key(column->name));
   }
   store.list_objects();
 }

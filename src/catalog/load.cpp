@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "src/base/parallel.h"
+#include "src/catalog/in_order.h"
 #include "src/catalog/layout.h"
 #include "src/catalog/replay.h"
 #include "src/catalog/run_order.h"
@@ -28,6 +28,28 @@ void interleave_flyway_locations(std::vector<Planned>& plan) {
   for (const std::string& path : in_run_order(std::move(paths))) plan.push_back(by_path.at(path));
 }
 
+// Parses on all cores, while one of them replays what is ready.
+void replay_all(std::span<tl::expected<Script, std::string>> scripts, Replay& replay) {
+  struct Task {
+    Script* script = nullptr;
+    const Portion* portion = nullptr;  // null at the script's start
+  };
+  std::vector<Task> tasks;
+  for (auto& script : scripts) {
+    tasks.push_back({&*script});
+    for (const Portion& portion : script->portions) tasks.push_back({&*script, &portion});
+  }
+  constexpr size_t tasks_per_batch = 16;
+  make_and_use_in_order(
+      tasks.size(), tasks_per_batch,
+      [&](size_t i) { return tasks[i].portion != nullptr ? tasks[i].portion->read() : Passage(); },
+      [&](size_t i, Passage passage) {
+        if (tasks[i].portion == nullptr) return replay.start(*tasks[i].script);
+        replay.run(std::move(passage));
+      });
+  replay.finish();
+}
+
 }  // namespace
 
 tl::expected<std::shared_ptr<const Catalog>, Located<std::string>> load(Dialect dialect,
@@ -48,17 +70,16 @@ tl::expected<std::shared_ptr<const Catalog>, Located<std::string>> load(Dialect 
   if (paths.size() > 1) interleave_flyway_locations(plan);
 
   std::vector<tl::expected<Script, std::string>> scripts(plan.size());
-  constexpr size_t files_per_batch = 16;
+  constexpr size_t files_per_batch = 32;
   parallel_for(plan.size(), files_per_batch,
-               [&](size_t i) { scripts[i] = read_script(dialect, plan[i].file.path, plan[i].file.kind, files); });
+               [&](size_t i) { scripts[i] = open_script(dialect, plan[i].file.path, plan[i].file.kind, files); });
+  for (size_t i = 0; i < plan.size(); ++i) {
+    if (!scripts[i]) return failure(plan[i].origin, plan[i].file.path, scripts[i].error());
+  }
 
   auto store = std::make_shared<Store>(dialect);
   Replay replay(*store, files, describe, diagnostics);
-  for (size_t i = 0; i < plan.size(); ++i) {
-    if (!scripts[i]) return failure(plan[i].origin, plan[i].file.path, scripts[i].error());
-    replay.run(std::move(*scripts[i]));
-  }
-  replay.finish();
+  replay_all(scripts, replay);
   if (!paths.empty() && replay.definitions() == 0 && store->relations().empty()) {
     return failure(0, paths[0].value, fmt::format("it holds no {} statement that defines anything", name_of(dialect)));
   }

@@ -46,26 +46,23 @@ class Names {
     bind(object, now);
   }
 
-  // These two ignore schema and ASCII case.
-  std::span<const Binding> live(std::string_view name) const {
-    const auto found = by_name_.find(name);
-    return found == by_name_.end() ? std::span<const Binding>() : found->second.live;
-  }
+  // Of one name, in any schema and ASCII case.
+  struct History {
+    std::vector<Binding> live;
+    std::vector<Binding> past;  // in the order that they ended
 
-  // In the order that they ended.
-  std::span<const Binding> ended_after(std::string_view name, Moment moment) const {
-    const auto found = moment == latest ? by_name_.end() : by_name_.find(name);
-    if (found == by_name_.end()) return {};
-    const auto& past = found->second.past;
-    return {std::ranges::upper_bound(past, moment, {}, &Binding::until), past.end()};
+    std::span<const Binding> ended_after(Moment moment) const {
+      return {std::ranges::upper_bound(past, moment, {}, &Binding::until), past.end()};
+    }
+    bool empty() const { return live.empty() && past.empty(); }
+  };
+
+  const History& of(std::string_view name) const {
+    const auto found = by_name_.find(name);
+    return found == by_name_.end() ? none_ : found->second;
   }
 
  private:
-  struct History {
-    std::vector<Binding> live;
-    std::vector<Binding> past;
-  };
-
   struct Caseless {
     using is_transparent = void;
     size_t operator()(std::string_view name) const {
@@ -77,6 +74,7 @@ class Names {
   };
 
   std::unordered_map<std::string, History, Caseless, Caseless> by_name_;
+  History none_;
 };
 
 }  // namespace guard::catalog

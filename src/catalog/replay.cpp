@@ -33,6 +33,12 @@ std::vector<sql::Path> prerequisites(const ddl::Change& change) {
   return names;
 }
 
+// Whether the store copies all that it keeps of a change, so that the memory of its passage can serve the next.
+bool leaves_no_reference(const ddl::Change& change) {
+  return ddl::is_any_of<ddl::CreateTable, ddl::AlterTable, ddl::CreateSequence, ddl::CreateSchema, ddl::CreateType,
+                        ddl::Drop, ddl::Rename, ddl::SetSearchPath, ddl::Transaction, ddl::Invoke>(change);
+}
+
 // Stands in for a relation that is altered but was never seen to be created.
 void assume_relation(const Session& session, sql::Path name, Location cause) {
   StoredRelation& relation =
@@ -64,28 +70,29 @@ Replay::Replay(Store& store, Files& files, const DescribeQuery& describe, Diagno
   if (is_mysql_family(store.dialect())) session_.search_path = {""};
 }
 
-void Replay::run(Script script) {
-  if (included_.contains(script.source) || !listed_.insert(script.source).second) return;
-  run_file(std::move(script));
+void Replay::start(Script& script) {
   end_connection();
+  repeated_ = included_.contains(script.source) || !listed_.insert(script.source).second;
+  session_.store.keep(std::move(script.rewritten));
+  if (repeated_ || !script.foreign) return;
+  session_.store.tick();
+  session_.script = {script.source, {0, static_cast<uint32_t>(script.source->text().size())}};
+  session_.where = {script.source, script.source->line_span(0)};
+  apply_foreign_migration(session_);
 }
 
-void Replay::run_file(Script script) {
-  session_.store.keep(std::move(script.arena));
-  if (script.foreign) {
-    session_.store.tick();
-    session_.script = {script.source, {0, static_cast<uint32_t>(script.source->text().size())}};
-    session_.where = {script.source, script.source->line_span(0)};
-    apply_foreign_migration(session_);
+void Replay::run(Passage passage) {
+  if (repeated_) return;
+  sql::List<ddl::Change> changes = passage.changes;
+  const bool needed_later = !std::ranges::all_of(changes, leaves_no_reference);
+  if (needed_later) changes = passage.arena->list(changes);
+  for (const ddl::Change& change : changes) {
+    session_.script = passage.section;
+    session_.where = session_.locate(change.span);
+    session_.condition = change.condition;
+    run(change, session_);
   }
-  for (const Script::Section& section : script.sections) {
-    for (const ddl::Change& change : section.changes) {
-      session_.script = section.location;
-      session_.where = session_.locate(change.span);
-      session_.condition = change.condition;
-      run(change, session_);
-    }
-  }
+  if (needed_later || !waiting_.empty()) session_.store.keep(std::move(passage.arena));
 }
 
 void Replay::end_connection() {
@@ -139,7 +146,7 @@ bool Replay::put_off(const ddl::Change& change, const Session& session) {
       continue;
     }
     ++definitions_;
-    waiting_.emplace(ascii_lower(parts.name), Waiting{&change, session});
+    waiting_.emplace(ascii_lower(parts.name), Waiting{session.store.arena().make(change), session});
     return true;
   }
   return false;
@@ -195,16 +202,18 @@ void Replay::include(std::string_view path, const Session& session) {
     includes_ = most_includes + 1;
     return apply_missing_script(session, path, "includes go too deep, or are too many");
   }
-  auto script = read_script(session.dialect(), found, ScriptKind::Sql, files_);
+  auto script = open_script(session.dialect(), found, ScriptKind::Sql, files_);
   if (!script) return apply_missing_script(session, path, script.error());
   if (listed_.contains(script->source)) return;
   included_.insert(script->source);
   ++include_depth_;
-  run_file(std::move(*script));
+  session.store.keep(std::move(script->rewritten));
+  for (const Portion& portion : script->portions) run(portion.read());
   --include_depth_;
 }
 
 void Replay::finish() {
+  end_connection();
   while (!waiting_.empty()) {
     const Waiting waiting = waiting_.begin()->second;
     waiting_.erase(waiting_.begin());

@@ -14,8 +14,10 @@ class Replay {
  public:
   Replay(Store& store, Files& files, const DescribeQuery& describe, Diagnostics& diagnostics);
 
-  // Does nothing if the file has run already, named or included.
-  void run(Script script);
+  // Starts a new connection, for the passages that follow. They are passed over if the file has run already, named or
+  // included.
+  void start(Script& script);
+  void run(Passage passage);
   void finish();
 
   // How many statements so far define or change something, or may.
@@ -28,7 +30,6 @@ class Replay {
     Session session;
   };
 
-  void run_file(Script script);
   void run(const ddl::Change& change, Session& session);
   void carry_out(const ddl::Change& change, Session& session);
   bool put_off(const ddl::Change& change, const Session& session);
@@ -40,6 +41,7 @@ class Replay {
   Files& files_;
   Session session_;
   std::optional<std::vector<std::string>> path_after_commit_;
+  bool repeated_ = false;
   std::unordered_set<const Source*> listed_;
   std::unordered_set<const Source*> included_;
   std::multimap<std::string, Waiting> waiting_;

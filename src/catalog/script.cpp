@@ -74,9 +74,14 @@ std::vector<Span> up_sections(const Source& source) {
   return sections;
 }
 
+std::string_view keep_rewritten(std::string_view text, Script& script) {
+  if (!script.rewritten) script.rewritten = std::make_unique<sql::Arena>(text.size());
+  return script.rewritten->text(text);
+}
+
 // Flyway fills in ${schema}. before a name, and Go's templates {{ .Schema }}. Spaces in its place leave the name in the
 // default schema, and every offset.
-std::string_view without_schema_placeholders(std::string_view text, sql::Arena& arena) {
+std::string_view without_schema_placeholders(std::string_view text, Script& script) {
   if (text.find("}.") == std::string_view::npos && text.find("}\".") == std::string_view::npos &&
       text.find("}`.") == std::string_view::npos)
     return text;
@@ -94,11 +99,11 @@ std::string_view without_schema_placeholders(std::string_view text, sql::Arena& 
     const size_t length = close + 2 + 2 * quotes - at;
     if (copy[close + 1 + quotes] == '.') copy.replace(at - quotes, length, length, ' ');
   }
-  return arena.text(copy);
+  return keep_rewritten(copy, script);
 }
 
 // Where a tool ends a statement at a comment, the `;` may be missing. One takes the comment's place.
-std::string_view with_semicolons(std::string_view text, sql::Arena& arena) {
+std::string_view with_semicolons(std::string_view text, Script& script) {
   std::string copy;
   for (size_t at = text.find("\n--"); at != std::string_view::npos; at = text.find("\n--", at + 1)) {
     const std::string_view line = trim(text.substr(at + 1, text.find('\n', at + 1) - at - 1));
@@ -110,7 +115,7 @@ std::string_view with_semicolons(std::string_view text, sql::Arena& arena) {
     if (copy.empty()) copy = text;
     copy.replace(at + 1, line.size(), line.size(), ' ')[at + 1] = ';';
   }
-  return copy.empty() ? text : arena.text(copy);
+  return copy.empty() ? text : keep_rewritten(copy, script);
 }
 
 void forget_rolled_back(std::vector<ddl::Change>& changes) {
@@ -143,17 +148,23 @@ tl::expected<const Source*, std::string> read_source(Dialect dialect, const std:
 
 }  // namespace
 
-tl::expected<Script, std::string> read_script(Dialect dialect, const std::string& path, ScriptKind kind, Files& files) {
+Passage Portion::read() const {
+  constexpr size_t first_block_bytes = 2048;
+  auto arena = std::make_unique<sql::Arena>(first_block_bytes);
+  auto changes = read_changes(*arena);
+  forget_rolled_back(changes);
+  return {section, std::move(changes), std::move(arena)};
+}
+
+tl::expected<Script, std::string> open_script(Dialect dialect, const std::string& path, ScriptKind kind, Files& files) {
   const auto source = read_source(dialect, path, kind, files);
   if (!source) return tl::unexpected(source.error());
-  constexpr size_t first_block_bytes = 1024;
-  Script script{*source, kind == ScriptKind::Foreign, {}, std::make_unique<sql::Arena>(first_block_bytes)};
+  Script script{*source, kind == ScriptKind::Foreign};
   for (const Span span : script.foreign ? std::vector<Span>() : up_sections(**source)) {
-    const Location location{*source, span};
-    const std::string_view text = without_schema_placeholders(location.text(), *script.arena);
-    auto changes = ddl::read_script(dialect, with_semicolons(text, *script.arena), *script.arena);
-    forget_rolled_back(changes);
-    script.sections.push_back({location, script.arena->list(changes)});
+    const Location section{*source, span};
+    const std::string_view text = with_semicolons(without_schema_placeholders(section.text(), script), script);
+    for (ddl::Portion& portion : ddl::cut_script(dialect, text))
+      script.portions.push_back({section, std::move(portion)});
   }
   return script;
 }

@@ -31,7 +31,8 @@ bool reads_only_catalogs(std::string_view conditions) {
 Location Session::locate(Span span) const {
   const std::string_view text = script.text().substr(std::min(span.begin, script.span.size()), span.size());
   constexpr size_t longest = 1000;
-  const size_t length = std::min(text.size(), text.substr(0, longest).find_first_of("\r\n"));
+  const std::string_view line = text.substr(0, text.substr(0, longest).find('\n'));
+  const size_t length = std::min(line.size(), line.substr(0, longest).find('\r'));
   const uint32_t begin = script.span.begin + std::min(span.begin, script.span.size());
   return {script.source, {begin, begin + static_cast<uint32_t>(length)}};
 }

@@ -14,26 +14,21 @@ std::vector<NamedColumn> layout_at(const StoredRelation& relation, Moment moment
 
 }  // namespace
 
-QualifiedName qualified(sql::Path path) {
-  if (path.empty()) return {};
-  return {path.size() > 1 ? path[path.size() - 2].text : std::string_view(), path.back().text};
-}
-
 Store::Store(Dialect dialect) : dialect_(dialect) {
   if (!is_mysql_family(dialect)) default_schema_ = dialect == Dialect::Postgres ? "public" : "main";
   schemas.insert(default_schema_);
 }
 
 bool Store::same_name(std::string_view a, std::string_view b) const {
-  return dialect_ == Dialect::Postgres ? a == b : equal_ignoring_ascii_case(a, b);
+  return dialect_ == Dialect::Postgres ? same_word(a, b) : equal_ignoring_ascii_case(a, b);
 }
 
 // With no schema, any will do. An exact spelling is preferred.
-template <class T>
-const typename Names<T>::Binding* Store::binding_in(const Names<T>& names, std::optional<std::string_view> schema,
-                                                    std::string_view name, Moment moment, bool or_later) const {
-  const typename Names<T>::Binding* found = nullptr;
-  for (const auto bindings : {names.ended_after(name, moment), names.live(name)}) {
+template <class History>
+auto* Store::binding_in(const History& history, std::optional<std::string_view> schema, std::string_view name,
+                        Moment moment, bool or_later) const {
+  decltype(history.live.data()) found = nullptr;
+  for (const auto bindings : {history.ended_after(moment), std::span(history.live)}) {
     for (const auto& binding : bindings) {
       if (binding.from > moment && !or_later) continue;
       if (!same_name(binding.name, name) || (schema && !same_name(binding.schema, *schema))) continue;
@@ -47,11 +42,13 @@ const typename Names<T>::Binding* Store::binding_in(const Names<T>& names, std::
 template <class T>
 const typename Names<T>::Binding* Store::binding(const Names<T>& names, QualifiedName name,
                                                  const Viewpoint& viewpoint) const {
+  const auto& history = names.of(name.name);
+  if (history.empty()) return nullptr;
   const bool mysql = is_mysql_family(dialect_);
   // Failing all else, SQL that stands before what it names means the first thing to have that name.
   for (const bool or_later : {false, true}) {
     const auto in = [&](std::optional<std::string_view> schema) {
-      return binding_in(names, schema, name.name, viewpoint.moment, or_later);
+      return binding_in(history, schema, name.name, viewpoint.moment, or_later);
     };
     if (!name.schema.empty()) {
       if (const auto* found = in(name.schema)) return found;
@@ -70,12 +67,12 @@ const typename Names<T>::Binding* Store::binding(const Names<T>& names, Qualifie
 }
 
 StoredRelation* Store::relation_in(std::string_view schema, std::string_view name) const {
-  const auto* found = binding_in(relation_names_, schema, name, latest, false);
+  const auto* found = binding_in(relation_names_.of(name), schema, name, latest, false);
   return found != nullptr ? found->object : nullptr;
 }
 
 StoredRelation* Store::only_relation_named(std::string_view name) const {
-  const auto live = relation_names_.live(name);
+  const auto& live = relation_names_.of(name).live;
   return live.size() == 1 && same_name(live[0].name, name) ? live[0].object : nullptr;
 }
 
@@ -89,7 +86,7 @@ StoredRelation* Store::relation_by_following(QualifiedName name, const Viewpoint
   const Names<StoredRelation>::Binding* renamed = nullptr;
   while (step != nullptr && step->until != latest) {
     const auto holder = [&, moment = step->until](std::string_view schema, std::string_view held, bool or_later) {
-      return binding_in(relation_names_, schema, held, moment, or_later);
+      return binding_in(relation_names_.of(held), schema, held, moment, or_later);
     };
     if (!step->next_name.empty()) {
       renamed = step;
@@ -128,6 +125,9 @@ const Column* Store::column(std::span<const NamedColumn> columns, std::string_vi
 }
 
 std::vector<NamedColumn> Store::columns_by_following(const StoredRelation& relation, Moment moment) const {
+  const bool unchanged =
+      relation.created <= moment && (relation.layouts.empty() || relation.layouts.back().until <= moment);
+  if (unchanged) return layout_at(relation, latest);
   // Back to the table that was there then, with the moment at which each later one took over.
   std::vector<std::pair<const StoredRelation*, Moment>> successors;
   const StoredRelation* original = &relation;
@@ -159,7 +159,7 @@ std::vector<NamedColumn> Store::columns_by_following(const StoredRelation& relat
 
 // A name that is gone breaks the view. Its old column stays in the list, so that the others keep their places.
 std::vector<NamedColumn> Store::columns_frozen_by_name(const StoredRelation& relation, Moment moment) const {
-  const auto* then = binding_in(relation_names_, relation.schema, relation.name, moment, false);
+  const auto* then = binding_in(relation_names_.of(relation.name), relation.schema, relation.name, moment, false);
   auto columns = then != nullptr ? layout_at(*then->object, moment) : layout_at(relation, latest);
   for (NamedColumn& named : columns) {
     if (const Column* present = column(relation, named.name)) named.column = present;
@@ -194,9 +194,10 @@ std::vector<StoredFunction*> Store::routines_then(QualifiedName name, const View
     return std::ranges::find(viewpoint.search_path, schema) != viewpoint.search_path.end();
   };
   const Moment moment = dialect_ == Dialect::Postgres ? viewpoint.moment : latest;
+  const auto& history = routine_names_.of(name.name);
   std::vector<StoredFunction*> found;
   for (const bool or_later : {false, true}) {
-    for (const auto bindings : {routine_names_.ended_after(name.name, moment), routine_names_.live(name.name)}) {
+    for (const auto bindings : {history.ended_after(moment), std::span(history.live)}) {
       for (const auto& binding : bindings) {
         if ((or_later || binding.from <= moment) && same_name(binding.name, name.name) && visible(binding.schema)) {
           found.push_back(binding.object);
@@ -211,6 +212,7 @@ std::vector<StoredFunction*> Store::routines_then(QualifiedName name, const View
 std::vector<const Function*> Store::find_functions(std::string_view schema, std::string_view name,
                                                    const Viewpoint& viewpoint) const {
   std::vector<const Function*> found;
+  if (all_routines_.empty()) return found;
   // A function of another database is not the one that the files define.
   if (!schema.empty() && is_mysql_family(dialect_) && viewpoint.search_path.empty() && !schemas.contains(schema)) {
     return found;
@@ -265,7 +267,7 @@ void Store::name_default_schema(std::string_view schema) {
 }
 
 void Store::take_name(StoredRelation& relation) {
-  const auto past = relation_names_.ended_after(relation.name, 0);
+  const auto& past = relation_names_.of(relation.name).past;
   const bool replaces = !past.empty() && same_name(past.back().schema, relation.schema) &&
                         past.back().object->dropped == past.back().until;
   if (replaces && dialect_ != Dialect::Postgres) relation.takeovers.push_back({remember_now(), past.back().object});

@@ -7,18 +7,14 @@
 #include <unordered_map>
 
 #include "grammar/sql/tree/arena.h"
+#include "grammar/sql/tree/qualified_name.h"
 #include "src/catalog/names.h"
 #include "src/catalog/stored.h"
 
 namespace guard::catalog {
 
-// A dotted name's last two parts.
-struct QualifiedName {
-  std::string_view schema;
-  std::string_view name;
-};
-
-QualifiedName qualified(sql::Path path);
+using sql::qualified;
+using sql::QualifiedName;
 
 // The catalog, with its history. It knows how each engine binds names, and nothing of statements.
 class Store final : public Catalog {
@@ -71,6 +67,7 @@ class Store final : public Catalog {
   // Call before changing which columns a relation has, their order or their names.
   void keep_layout(StoredRelation& relation);
   StoredColumn& make_column(StoredColumn column) { return columns_.emplace_back(std::move(column)); }
+  const Generation* make_generation(Generation generation) { return &generations_.emplace_back(std::move(generation)); }
 
   StoredFunction& add_routine(std::string_view schema, std::string_view name);
   void rename(StoredFunction& routine, std::string_view schema, std::string_view name);
@@ -93,7 +90,12 @@ class Store final : public Catalog {
   void list_objects();
 
   sql::Arena& arena() { return arena_; }
-  void keep(std::unique_ptr<sql::Arena> arena) { kept_.push_back(std::move(arena)); }
+  const QualifiedName* keep(QualifiedName name) {
+    return arena_.make(QualifiedName{arena_.text(name.schema), arena_.text(name.name)});
+  }
+  void keep(std::unique_ptr<sql::Arena> arena) {
+    if (arena) kept_.push_back(std::move(arena));
+  }
 
   std::set<std::string, std::less<>> schemas;
   std::set<std::string, std::less<>> extensions;
@@ -109,9 +111,9 @@ class Store final : public Catalog {
     Viewpoint viewpoint;
   };
 
-  template <class T>
-  const typename Names<T>::Binding* binding_in(const Names<T>& names, std::optional<std::string_view> schema,
-                                               std::string_view name, Moment moment, bool or_later) const;
+  template <class History>
+  auto* binding_in(const History& history, std::optional<std::string_view> schema, std::string_view name, Moment moment,
+                   bool or_later) const;
   template <class T>
   const typename Names<T>::Binding* binding(const Names<T>& names, QualifiedName name,
                                             const Viewpoint& viewpoint) const;
@@ -126,6 +128,7 @@ class Store final : public Catalog {
   sql::Arena arena_;
   std::vector<std::unique_ptr<sql::Arena>> kept_;
   std::deque<StoredColumn> columns_;
+  std::deque<Generation> generations_;
   std::deque<StoredRelation> all_relations_;
   std::deque<StoredFunction> all_routines_;
   std::deque<StoredType> all_types_;

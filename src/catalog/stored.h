@@ -16,11 +16,18 @@ namespace ddl = sql::ddl;
 struct StoredRelation;
 struct StoredType;
 
+// Only which columns an expression reads is kept, since those follow renames in every engine. Columns share one, so a
+// change to it makes another.
+struct Generation : Body {
+  std::vector<std::string> sources;
+};
+
 struct StoredColumn : Column {
+  bool local = true;  // not there by inheritance alone
   const StoredType* user_type = nullptr;
   const StoredRelation* default_sequence = nullptr;
-  std::vector<std::string> generated_from;  // kept up with renames
-  bool local = true;                        // not there by inheritance alone
+
+  const Generation* generation() const { return static_cast<const Generation*>(generated); }
 };
 
 // Its parent may be created, renamed or rebuilt later, so it is looked up last.

@@ -37,12 +37,9 @@ void copy_like(const Session& session, StoredRelation& table, const ddl::Like& l
     copy.auto_increment &= serial ? like.defaults : like.identity;
     if (!like.defaults) {
       copy.default_sequence = nullptr;
-      copy.sequence.clear();
+      copy.sequence = nullptr;
     }
-    if (!like.generated) {
-      copy.generated.reset();
-      copy.generated_from.clear();
-    }
+    if (!like.generated) copy.generated = nullptr;
     add_column(session, table, std::move(copy));
   }
   if (like.keys) copy_keys(session, *source, table);

@@ -44,8 +44,8 @@ void describe(const Session& session, StoredRelation& view) {
     Column& output = (*described)[i];
     static_cast<Column&>(stored(view.columns[i])) = {.name = std::move(output.name),
                                                      .location = view.location,
+                                                     .declared_type = output.declared_type,
                                                      .type = output.type,
-                                                     .declared_type = std::move(output.declared_type),
                                                      .type_enforced = output.type_enforced,
                                                      .not_null = output.not_null};
   }

@@ -60,7 +60,7 @@ Offset<manifest::ExposedTable> add_table(Builder& builder, const Analysis& analy
   const auto schema = builder.add_name(unless_default(table.relation->schema, analysis));
   const auto name = builder.add_name(table.relation->name);
   const auto columns = add_each(builder, table.columns, [&](const catalog::Column* column) {
-    std::string type = column->declared_type;
+    std::string type(column->declared_type);
     if (type.empty()) type = fmt::format("{}{}", name_of(column->type.kind), column->type.array ? "[]" : "");
     const auto column_name = builder.add_name(column->name);
     return manifest::CreateExposedColumn(builder, column_name, builder.add_name(type), !column->not_null);

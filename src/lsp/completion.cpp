@@ -40,7 +40,7 @@ void add_policy_names(const Cursor& cursor, const catalog::Catalog& catalog, siz
     if (node == "table" && position == 0) items.push_back({relation->name, ItemKind::Table});
     if (node != "deny-column" && (node != "scope" || position > 0)) continue;
     for (const catalog::Column* column : relation->columns) {
-      items.push_back({relation->name + "." + column->name, ItemKind::Column, column->declared_type});
+      items.push_back({relation->name + "." + column->name, ItemKind::Column, std::string(column->declared_type)});
     }
   }
 }

@@ -43,11 +43,12 @@ void feed(Context& context, Table& table, const Column& column, Var from) {
 
 void draw_from_sequences(Context& context, const Table& table, const Change& change) {
   for (const Column* column : table.relation->columns) {
-    if (column->sequence.empty()) continue;
+    if (column->sequence == nullptr) continue;
     const auto written =
         std::ranges::find_if(change.columns, [&](const Written& each) { return each.field.value.column == column; });
     if (written == change.columns.end() ? change.op == TableOp::Insert : written->defaulted) {
-      context.reach.sequences.push_back({{column->sequence_schema, column->sequence}, context.origin(change.span)});
+      const auto [schema, name] = *column->sequence;
+      context.reach.sequences.push_back({{std::string(schema), std::string(name)}, context.origin(change.span)});
     }
   }
 }

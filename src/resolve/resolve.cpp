@@ -98,8 +98,8 @@ std::optional<std::vector<catalog::Column>> describe_query(const catalog::Body& 
   for (const Field& field : shape->fields) {
     const Value& value = field.value;
     columns.push_back({.name = std::string(field.name),
+                       .declared_type = value.column != nullptr ? value.column->declared_type : std::string_view(),
                        .type = value.declared,
-                       .declared_type = value.column != nullptr ? value.column->declared_type : std::string(),
                        .type_enforced = value.type == value.declared});
   }
   return columns;

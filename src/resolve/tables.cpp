@@ -145,10 +145,10 @@ void trace_generated(Context& context, Table& table, const catalog::Column& colu
   if (!context.reach.trusted(context.at.route)) table.traced.push_back(&column);
   const Excursion into(context, span,
                        {.kind = StepKind::GeneratedColumn, .name = column.name, .defined_at = column.location},
-                       &*column.generated);
+                       column.generated);
   Range& row = range_over(context, table, table.relation->name);
   if (column.generated->opaque) {
-    std::erase_if(row.fields, [&](const Field& field) { return field.value.column->generated.has_value(); });
+    std::erase_if(row.fields, [&](const Field& field) { return field.value.column->generated != nullptr; });
     read_whole_row(context, row, {.span = span, .certain = false});
   }
   Scope& scope = context.make<Scope>(nullptr);

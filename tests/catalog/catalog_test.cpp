@@ -1,3 +1,4 @@
+#include <fmt/core.h>
 #include <gtest/gtest.h>
 
 #include <algorithm>
@@ -101,6 +102,27 @@ TEST(Limits, DeepAndCircularSchemasEnd) {
         .append("END;");
   }
   EXPECT_TRUE(Loaded(Dialect::Mysql, doubling + "CALL p30();").find("t")->uncertain_writes);
+}
+
+// Only what spans several portions shows their order, their offsets, and what outlives their memory.
+TEST(LargeScript, IsReplayedAsOneText) {
+  std::string tables = "ALTER TABLE t999 ADD early int; CREATE TABLE t0 (id int PRIMARY KEY);\n";
+  for (int i = 1; i < 1000; ++i) {
+    tables += fmt::format("CREATE TABLE t{} (id varchar({}) PRIMARY KEY, up int REFERENCES t{} (id));\n", i, i, i - 1);
+    tables += fmt::format("ALTER TABLE t{} ADD later int;\n", i - 1);
+  }
+  const Loaded loaded(Dialect::Postgres, tables);
+  EXPECT_TRUE(loaded.warnings.empty());
+  EXPECT_EQ(loaded.find("t999")->columns.at(2)->name, "early");
+  for (int i = 1; i < 999; ++i) {
+    const Relation& table = *loaded.find(fmt::format("t{}", i));
+    EXPECT_EQ(table.columns.at(0)->declared_type, fmt::format("varchar({})", i));
+    EXPECT_EQ(table.columns.at(2)->location.text(), "later");
+    EXPECT_EQ(table.referenced_by.at(0).child->name, fmt::format("t{}", i + 1));
+  }
+  for (const std::string& undone : {"BEGIN;" + tables + "ROLLBACK;", "\\q\n" + tables}) {
+    EXPECT_EQ(Loaded(Dialect::Postgres, "CREATE TABLE kept ();" + undone).catalog->relations().size(), 1);
+  }
 }
 
 // Splices of the case files, which hold every kind of statement.

@@ -58,8 +58,8 @@ class Printer {
   std::string column(const Column& column) const {
     std::string text = column.name + type(column.type);
     if (types_) text.append(flag(column.not_null, " not-null")).append(flag(column.auto_increment, " auto"));
-    if (types_ && !column.sequence.empty()) text += " from " + column.sequence;
-    return text.append(flag(column.hidden, " hidden")).append(flag(column.generated.has_value(), " generated"));
+    if (types_ && column.sequence != nullptr) text.append(" from ").append(column.sequence->name);
+    return text.append(flag(column.hidden, " hidden")).append(flag(column.generated != nullptr, " generated"));
   }
 
   static std::string body(const Body& body) {

@@ -1,4 +1,4 @@
 test(
   'postgres',
-  executable('postgres_test', 'query_test.cpp', 'script_test.cpp', 'sketch.cpp', dependencies: [postgres_dep, fmt_dep, gtest_dep]),
+  executable('postgres_test', 'query_test.cpp', 'script_test.cpp', 'sketch.cpp', dependencies: [ddl_dep, fmt_dep, gtest_dep]),
 )

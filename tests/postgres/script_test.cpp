@@ -1,4 +1,4 @@
-#include "grammar/sql/postgres/script.h"
+#include "grammar/sql/ddl/postgres/script.h"
 
 #include <gtest/gtest.h>
 

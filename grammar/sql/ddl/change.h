@@ -324,6 +324,11 @@ struct Change {
   std::string_view condition;
 };
 
+template <class... Kinds>
+bool is_any_of(const Change& change) {
+  return (std::holds_alternative<Kinds>(change.node) || ...);
+}
+
 // The condition of a statement that is alone in a block with a handler: it runs, and a failure is ignored.
 inline constexpr std::string_view unless_it_fails = "unless it fails";
 

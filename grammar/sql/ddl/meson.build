@@ -1,4 +1,6 @@
-ddl_deps = [postgres_dep, sqlite_dep, mysql_dep]
+subdir('postgres')
+
+ddl_deps = [postgres_ddl_dep, sqlite_dep, mysql_dep]
 ddl_lib = static_library(
   'ddl',
   files(

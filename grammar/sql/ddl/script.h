@@ -3,13 +3,15 @@
 #include <string_view>
 #include <vector>
 
-#include "grammar/sql/ddl/change.h"
-#include "grammar/sql/tree/arena.h"
+#include "grammar/sql/ddl/portion.h"
 #include "src/base/dialect.h"
 
 namespace guard::sql::ddl {
 
 // Reads any text, of any size. It never fails: what it cannot read is an Unreadable change.
 std::vector<Change> read_script(Dialect dialect, std::string_view text, Arena& arena);
+
+// The same in portions, whose spans all count from the start of `text`. None rolls back the work of another.
+std::vector<Portion> cut_script(Dialect dialect, std::string_view text);
 
 }  // namespace guard::sql::ddl

@@ -3,12 +3,7 @@ pg_query_dep = cpp.find_library('pg_query', has_headers: 'pg_query.h', static: t
 
 postgres_lib = static_library(
   'postgres',
-  'definer.cpp',
-  'define_objects.cpp',
-  'define_routines.cpp',
-  'define_tables.cpp',
   'expansion.cpp',
-  'ignorable.cpp',
   'implied_name.cpp',
   'lexer.cpp',
   'locator.cpp',
@@ -19,14 +14,8 @@ postgres_lib = static_library(
   'lower_query.cpp',
   'lower_write.cpp',
   'lowering.cpp',
-  'older_syntax.cpp',
-  'plpgsql.cpp',
   'postgres.cpp',
   'raw_tree.cpp',
-  'script.cpp',
-  'script_reader.cpp',
-  'splitter.cpp',
-  'stand_in.cpp',
   'syntax_error.cpp',
   dependencies: [tree_dep, fmt_dep, simdjson_dep, pg_query_dep],
 )

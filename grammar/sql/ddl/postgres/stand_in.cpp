@@ -1,4 +1,4 @@
-#include "grammar/sql/postgres/stand_in.h"
+#include "grammar/sql/ddl/postgres/stand_in.h"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
-#include "grammar/sql/postgres/script.h"
+#include "grammar/sql/ddl/postgres/script.h"
 
-#include "grammar/sql/postgres/script_reader.h"
-#include "grammar/sql/postgres/splitter.h"
+#include "grammar/sql/ddl/postgres/script_reader.h"
+#include "grammar/sql/ddl/postgres/splitter.h"
 #include "src/base/text.h"
 
 namespace guard::sql::postgres {
@@ -53,21 +53,50 @@ class Client {
   std::vector<std::string_view> conditions_;
 };
 
-}  // namespace
+std::vector<Piece> pieces_of(std::string_view text) {
+  std::vector<Piece> pieces;
+  for (Splitter splitter(text); const std::optional<Piece> piece = splitter.next();) pieces.push_back(*piece);
+  return pieces;
+}
 
-std::vector<ddl::Change> read_script(std::string_view text, Arena& arena) {
+std::vector<ddl::Change> read_pieces(std::string_view text, std::span<const Piece> pieces, Arena& arena) {
   ScriptReader reader(text, arena);
   Client client(reader);
-  Splitter splitter(text);
-  while (const std::optional<Piece> piece = splitter.next()) {
-    reader.move_to(piece->text, client.condition());
-    if (piece->kind != PieceKind::Command) {
-      reader.read(*piece);
-    } else if (!client.run(piece->text)) {
+  for (const Piece& piece : pieces) {
+    reader.move_to(piece.text, client.condition());
+    if (piece.kind != PieceKind::Command) {
+      reader.read(piece);
+    } else if (!client.run(piece.text)) {
       break;
     }
   }
   return std::move(reader).changes();
+}
+
+// Whether it decides if other statements count.
+bool governs_others(const Piece& piece) {
+  if (piece.kind == PieceKind::Command) return Lexer(piece.text, 1).next().is_any({"if", "q", "quit"});
+  return Lexer(piece.text).next().is_any({"rollback", "abort"});
+}
+
+}  // namespace
+
+std::vector<ddl::Change> read_script(std::string_view text, Arena& arena) {
+  return read_pieces(text, pieces_of(text), arena);
+}
+
+std::vector<ddl::Portion> cut_script(std::string_view text) {
+  constexpr size_t portion_bytes = 2048;
+  const std::vector<Piece> pieces = pieces_of(text);
+  const size_t enough = std::ranges::any_of(pieces, governs_others) ? text.size() : portion_bytes;
+  std::vector<ddl::Portion> portions;
+  for (auto next = pieces.begin(); next != pieces.end();) {
+    const auto first = next;
+    for (size_t bytes = 0; next != pieces.end() && bytes < enough; ++next) bytes += next->text.size();
+    portions.emplace_back(
+        [text, own = std::vector(first, next)](Arena& arena) { return read_pieces(text, own, arena); });
+  }
+  return portions;
 }
 
 }  // namespace guard::sql::postgres

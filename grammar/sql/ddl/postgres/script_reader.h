@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "grammar/sql/ddl/change.h"
-#include "grammar/sql/postgres/plpgsql.h"
-#include "grammar/sql/postgres/splitter.h"
+#include "grammar/sql/ddl/postgres/plpgsql.h"
+#include "grammar/sql/ddl/postgres/splitter.h"
 #include "grammar/sql/tree/arena.h"
 
 namespace guard::sql::postgres {

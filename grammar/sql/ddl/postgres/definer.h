@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "grammar/sql/ddl/change.h"
+#include "grammar/sql/ddl/postgres/script_reader.h"
 #include "grammar/sql/postgres/lowering.h"
-#include "grammar/sql/postgres/script_reader.h"
 
 namespace guard::sql::postgres {
 

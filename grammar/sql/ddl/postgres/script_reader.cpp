@@ -1,13 +1,13 @@
-#include "grammar/sql/postgres/script_reader.h"
+#include "grammar/sql/ddl/postgres/script_reader.h"
 
 #include <fmt/core.h>
 
 #include <functional>
 
-#include "grammar/sql/postgres/definer.h"
-#include "grammar/sql/postgres/ignorable.h"
-#include "grammar/sql/postgres/older_syntax.h"
-#include "grammar/sql/postgres/stand_in.h"
+#include "grammar/sql/ddl/postgres/definer.h"
+#include "grammar/sql/ddl/postgres/ignorable.h"
+#include "grammar/sql/ddl/postgres/older_syntax.h"
+#include "grammar/sql/ddl/postgres/stand_in.h"
 
 namespace guard::sql::postgres {
 namespace {

@@ -1,4 +1,4 @@
-#include "grammar/sql/postgres/ignorable.h"
+#include "grammar/sql/ddl/postgres/ignorable.h"
 
 #include "grammar/sql/postgres/lexer.h"
 

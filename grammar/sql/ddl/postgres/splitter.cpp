@@ -1,4 +1,4 @@
-#include "grammar/sql/postgres/splitter.h"
+#include "grammar/sql/ddl/postgres/splitter.h"
 
 #include "src/base/text.h"
 

@@ -1,4 +1,4 @@
-#include "grammar/sql/postgres/older_syntax.h"
+#include "grammar/sql/ddl/postgres/older_syntax.h"
 
 #include <fmt/core.h>
 

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "grammar/sql/postgres/definer.h"
+#include "grammar/sql/ddl/postgres/definer.h"
 #include "grammar/sql/postgres/lexer.h"
 #include "src/base/text.h"
 

@@ -1,4 +1,4 @@
-#include "grammar/sql/postgres/plpgsql.h"
+#include "grammar/sql/ddl/postgres/plpgsql.h"
 
 #include <fmt/core.h>
 

@@ -1,5 +1,5 @@
 #include "grammar/sql/ddl/cast_symbol.h"
-#include "grammar/sql/postgres/definer.h"
+#include "grammar/sql/ddl/postgres/definer.h"
 
 namespace guard::sql::postgres {
 namespace {

@@ -1,4 +1,4 @@
-#include "grammar/sql/postgres/definer.h"
+#include "grammar/sql/ddl/postgres/definer.h"
 
 #include "grammar/sql/postgres/lexer.h"
 #include "src/base/text.h"

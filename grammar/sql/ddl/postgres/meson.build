@@ -1,0 +1,16 @@
+postgres_ddl_lib = static_library(
+  'postgres_ddl',
+  'define_objects.cpp',
+  'define_routines.cpp',
+  'define_tables.cpp',
+  'definer.cpp',
+  'ignorable.cpp',
+  'older_syntax.cpp',
+  'plpgsql.cpp',
+  'script.cpp',
+  'script_reader.cpp',
+  'splitter.cpp',
+  'stand_in.cpp',
+  dependencies: [postgres_dep, fmt_dep],
+)
+postgres_ddl_dep = declare_dependency(link_with: postgres_ddl_lib, dependencies: postgres_dep)
