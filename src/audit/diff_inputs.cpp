@@ -88,9 +88,8 @@ std::vector<std::string> param_names(const manifest::Tool& tool) {
   return names;
 }
 
-// In an unchanged statement a param is its place, whatever its name. In a changed one it is its name, and failing
-// that its place.
-void compare_params(ChangeLog& log, const manifest::Tool& before, const manifest::Tool& after, bool same_statement) {
+// In a changed statement a param is its name, and failing that its place.
+void compare_params_by_name(ChangeLog& log, const manifest::Tool& before, const manifest::Tool& after) {
   const auto by_name = [](const manifest::Tool& tool) {
     std::map<std::string_view, const Param*> params;
     for (const Param* param : *tool.params()) params.emplace(view(param->name()), param);
@@ -100,10 +99,10 @@ void compare_params(ChangeLog& log, const manifest::Tool& before, const manifest
   const auto old_params = by_name(before);
   for (flatbuffers::uoffset_t i = 0; i < before.params()->size(); ++i) {
     const Param& param = *before.params()->Get(i);
-    auto match = same_statement ? unmatched.end() : unmatched.find(view(param.name()));
+    auto match = unmatched.find(view(param.name()));
     if (match == unmatched.end() && i < after.params()->size()) {
       const std::string_view in_its_place = view(after.params()->Get(i)->name());
-      if (same_statement || !old_params.contains(in_its_place)) match = unmatched.find(in_its_place);
+      if (!old_params.contains(in_its_place)) match = unmatched.find(in_its_place);
     }
     if (match != unmatched.end()) {
       compare_param(log, param, *match->second);
@@ -131,7 +130,11 @@ void compare_inputs(ChangeLog& log, Dialect dialect, const manifest::Tool& befor
     log.add({Verdict::Review, "statement", "", "changed, so check which rows and values it gives or changes", "",
              ChangedSql{std::string(old_sql), std::string(new_sql)}});
   }
-  compare_params(log, before, after, same);
+  if (!same || before.params()->size() != after.params()->size()) return compare_params_by_name(log, before, after);
+  // In an unchanged statement a param is its place, whatever its name.
+  for (flatbuffers::uoffset_t i = 0; i < before.params()->size(); ++i) {
+    compare_param(log, *before.params()->Get(i), *after.params()->Get(i));
+  }
 }
 
 }  // namespace guard::audit

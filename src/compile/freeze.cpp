@@ -1,5 +1,7 @@
 #include "src/compile/freeze.h"
 
+#include <set>
+
 #include "src/compile/freeze_exposed.h"
 #include "src/compile/freeze_params.h"
 #include "src/compile/freeze_privileges.h"
@@ -13,6 +15,7 @@ using namespace std::chrono_literals;
 constexpr uint64_t default_max_bytes = uint64_t{1} << 20;
 constexpr std::chrono::milliseconds default_statement_timeout = 30s;
 
+// Too much is written for nothing, and too little costs a copy.
 size_t likely_manifest_bytes(const Guardfile& guardfile) {
   constexpr size_t bytes_beside_a_statement = 1024;
   size_t bytes = bytes_beside_a_statement;
@@ -91,9 +94,10 @@ std::string freeze(const Analysis& analysis) {
   const auto search_path = names(std::vector(dialect == Dialect::Postgres ? 1 : 0, default_schema(analysis)));
   const auto instructions = builder.add_name(guardfile.instructions);
   const auto name = builder.add_name(guardfile.name);
-  return manifest::seal(builder, CreateManifest(builder, name, static_cast<manifest::Engine>(dialect), dsn, search_path,
-                                                analysis.catalog != nullptr, instructions, tools, withheld, omitted,
-                                                limits, redactions, keys, exposed, privileges, doubts, gaps));
+  const auto root = CreateManifest(builder, name, static_cast<manifest::Engine>(dialect), dsn, search_path,
+                                   analysis.catalog != nullptr, instructions, tools, withheld, omitted, limits,
+                                   redactions, keys, exposed, privileges, doubts, gaps);
+  return std::move(builder).seal(root);
 }
 
 }  // namespace guard::compile

@@ -1,24 +1,27 @@
 #include "src/compile/freeze_builder.h"
 
+#include <utility>
+
 #include "src/base/large_array.h"
 
 namespace guard::compile {
-namespace {
 
-struct LargeBuffers final : flatbuffers::Allocator {
-  uint8_t* allocate(size_t size) override { return HugePageAllocator<uint8_t>().allocate(size); }
-  void deallocate(uint8_t* buffer, size_t size) override { HugePageAllocator<uint8_t>().deallocate(buffer, size); }
-};
-
-flatbuffers::Allocator* large_buffers() {
-  static LargeBuffers allocator;
-  return &allocator;
+uint8_t* StringAllocator::allocate(size_t size) {
+  outgrown_ = std::exchange(storage_, {});
+  storage_.reserve(size + manifest::digest_bytes);
+  prefer_huge_pages(storage_.data(), size);
+  storage_.resize(size);
+  return reinterpret_cast<uint8_t*>(storage_.data());
 }
 
-}  // namespace
+Builder::Builder(size_t likely_bytes) : FlatBufferBuilder(likely_bytes, this), names_(0, ByText{this}, ByText{this}) {}
 
-Builder::Builder(size_t likely_bytes)
-    : FlatBufferBuilder(likely_bytes, large_buffers()), names_(0, ByText{this}, ByText{this}) {}
+std::string Builder::seal(Offset<manifest::Manifest> root) && {
+  FinishSizePrefixedManifestBuffer(*this, root);
+  // A FlatBuffer grows from the end of its room towards the start.
+  storage_.erase(0, storage_.size() - GetSize());
+  return manifest::seal(std::move(storage_));
+}
 
 Offset<flatbuffers::String> Builder::add_name(std::string_view name) {
   if (const auto stored = names_.find(name); stored != names_.end()) return *stored;

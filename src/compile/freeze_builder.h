@@ -19,10 +19,25 @@ using Offset = flatbuffers::Offset<T>;
 template <class T>
 using ListOf = Offset<flatbuffers::Vector<Offset<T>>>;
 
-class Builder : public flatbuffers::FlatBufferBuilder {
+// Keeps a builder's buffer in a string, so that a large manifest is never held twice.
+class StringAllocator : public flatbuffers::Allocator {
  public:
-  // Room that is never written costs nothing, and too little costs a copy.
+  uint8_t* allocate(size_t size) override;
+  void deallocate(uint8_t* /*buffer*/, size_t /*size*/) override { std::string().swap(outgrown_); }
+
+ protected:
+  std::string storage_;
+
+ private:
+  std::string outgrown_;
+};
+
+class Builder : private StringAllocator, public flatbuffers::FlatBufferBuilder {
+ public:
   explicit Builder(size_t likely_bytes);
+
+  // The file's bytes.
+  std::string seal(Offset<manifest::Manifest> root) &&;
 
   // For text that tends to repeat, which is then stored once. CreateSharedString() searches a tree, and is far slower.
   Offset<flatbuffers::String> add_name(std::string_view name);

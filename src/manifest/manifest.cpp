@@ -9,7 +9,6 @@
 
 #include "src/base/files.h"
 #include "src/base/input_limits.h"
-#include "src/base/large_array.h"
 #include "src/base/text.h"
 #include "src/manifest/contents.h"
 
@@ -20,7 +19,6 @@ namespace {
 constexpr size_t size_bytes = sizeof(flatbuffers::uoffset_t);
 constexpr size_t identifier_at = 2 * size_bytes;
 constexpr size_t header_bytes = identifier_at + 4;
-constexpr size_t digest_bytes = 32;
 
 const uint8_t* unsigned_bytes(std::string_view bytes) { return reinterpret_cast<const uint8_t*>(bytes.data()); }
 
@@ -72,14 +70,9 @@ bool looks_like_manifest(std::string_view bytes) {
   return bytes.size() >= header_bytes && bytes[identifier_at - 1] == '\0' && bytes.substr(identifier_at, 2) == "GM";
 }
 
-std::string seal(flatbuffers::FlatBufferBuilder& builder, flatbuffers::Offset<Manifest> root) {
-  FinishSizePrefixedManifestBuffer(builder, root);
-  std::string bytes;
-  bytes.reserve(builder.GetSize() + digest_bytes);
-  prefer_huge_pages(bytes.data(), bytes.capacity());
-  bytes.append(reinterpret_cast<const char*>(builder.GetBufferPointer()), builder.GetSize());
-  bytes += hash(bytes);
-  return bytes;
+std::string seal(std::string buffer) {
+  buffer += hash(buffer);
+  return buffer;
 }
 
 Verified::Verified(std::shared_ptr<const std::string> bytes)

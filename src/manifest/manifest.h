@@ -16,6 +16,7 @@
 namespace guard::manifest {
 
 inline constexpr int format_version = 1;
+inline constexpr size_t digest_bytes = 32;
 
 // A manifest whose digest, version, offsets, enums and indices have been checked. Copies share the bytes.
 // It holds its own bytes: a mapping of the file would change, after the checks, if the file were overwritten in place.
@@ -45,8 +46,8 @@ class Verified {
 // Tells a manifest of any version, whole or not, from a guardfile.
 bool looks_like_manifest(std::string_view bytes);
 
-// Finishes the buffer and gives the file's bytes.
-std::string seal(flatbuffers::FlatBufferBuilder& builder, flatbuffers::Offset<Manifest> root);
+// A finished, size-prefixed buffer to the file's bytes.
+std::string seal(std::string buffer);
 
 inline std::string_view view(const flatbuffers::String* text) { return {text->c_str(), text->size()}; }
 
