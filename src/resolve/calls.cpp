@@ -19,8 +19,9 @@ using catalog::Function;
 
 bool comes_with_extension(const Context& context, std::string_view name) {
   if (!context.postgres() || context.setting.catalog == nullptr) return false;
-  const std::string_view extension = sql::postgres_extension_of(name);
-  return !extension.empty() && context.setting.catalog->has_extension(extension);
+  return std::ranges::any_of(sql::find_extension_members(name), [&](const sql::ExtensionMember& member) {
+    return context.setting.catalog->has_extension(member.extension);
+  });
 }
 
 Step function_step(const Context& context, const Function& function) {

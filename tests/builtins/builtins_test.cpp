@@ -67,9 +67,9 @@ TEST(Functions, GiveTheirColumnsAndTakeRows) {
 
 TEST(Extensions, AreNotBuiltInSoThatPatternsMatchThem) {
   EXPECT_EQ(find_function(Postgres, "similarity"), nullptr);
-  EXPECT_EQ(postgres_extension_of("similarity"), "pg_trgm");
-  EXPECT_EQ(postgres_extension_of("<=>"), "vector");
-  EXPECT_EQ(postgres_extension_of("dblink"), "");
+  EXPECT_EQ(find_extension_members("similarity").front().extension, "pg_trgm");
+  EXPECT_EQ(find_extension_members("<=>").size(), 2U);
+  EXPECT_TRUE(find_extension_members("dblink").empty());
   EXPECT_FALSE(is_postgres_operator("<<->"));
   EXPECT_TRUE(is_postgres_operator("->>"));
 }

@@ -38,7 +38,8 @@ def listed(dialect):
 @pytest.mark.parametrize("dialect", ENGINES)
 def test_tables_are_sorted_and_follow_the_review(dialect):
     for table in lists.tables(dialect):
-        assert lists.names(dialect, table) == sorted(set(lists.names(dialect, table))), table
+        rows = lists.extension_members() if table == "extension_members" else lists.names(dialect, table)
+        assert rows == sorted(set(rows)), table
     kin = MYSQL_FAMILY if dialect in MYSQL_FAMILY else [dialect]
     assert {name for each in kin for name in lists.harmless(each)} == lists.reviewed_as_harmless(dialect)
 
@@ -106,7 +107,17 @@ def test_extension_members_exist_and_leave_the_database_alone(engine):
         LEFT JOIN pg_operator o ON o.oid = objid""").rows
     assert set(members) <= {row[:2] for row in found}
     # These are volatile for their randomness.
-    assert {row[1] for row in found if row[:2] in members and row[2] == "v"} == {"pgcrypto", "uuid-ossp"}
+    assert {row[1] for row in found if row[:2] in members and row[2] == "v"} == {
+        "pgcrypto", "tsm_system_rows", "tsm_system_time", "uuid-ossp"}
+    # A dump names the schema of every operator and overload, and then it is no built-in.
+    built_in = lists.harmless("postgres")
+    overloads = {(name, of) for name, of, _ in found if name and (name in built_in or not name.isidentifier())}
+    assert overloads - set(members) == set()
+
+
+def test_every_postgres_catalog_has_the_prefix():
+    catalogs = lists.names("postgres", "catalogs") + lists.names("postgres", "extension_catalogs")
+    assert [name for name in catalogs if not name.startswith("pg_")] == []
 
 
 def expected_kind(function, kinds):

@@ -1,7 +1,9 @@
 #include "grammar/sql/builtins/builtins.h"
 
 #include <algorithm>
-#include <span>
+#include <array>
+
+#include "src/base/text.h"
 
 namespace guard::sql {
 namespace {
@@ -9,11 +11,6 @@ namespace {
 struct NamedType {
   std::string_view name;
   TypeKind kind;
-};
-
-struct ExtensionMember {
-  std::string_view name;
-  std::string_view extension;
 };
 
 using enum FunctionKind;
@@ -87,13 +84,13 @@ bool is_catalog_type(Dialect dialect, std::string_view name) {
 }
 
 bool is_postgres_operator(std::string_view symbol) {
-  // The grammar reads `!=` as `<>`, so the catalog has no entry for it.
-  return symbol == "!=" || std::ranges::binary_search(postgres_operators, symbol, sorts_before);
+  // The commonest need no search. The grammar reads `!=` as `<>`, so the catalog has no entry for it.
+  return is_one_of(symbol, {"=", "<", ">", "!="}) ||
+         std::ranges::binary_search(postgres_operators, symbol, sorts_before);
 }
 
-std::string_view postgres_extension_of(std::string_view function_or_symbol) {
-  const auto* member = find_named<ExtensionMember>(postgres_extension_members, function_or_symbol);
-  return member ? member->extension : std::string_view();
+std::span<const ExtensionMember> find_extension_members(std::string_view name) {
+  return std::ranges::equal_range(postgres_extension_members, name, sorts_before, &ExtensionMember::name);
 }
 
 bool is_system_relation(Dialect dialect, std::string_view schema, std::string_view name) {
@@ -104,7 +101,9 @@ bool is_system_relation(Dialect dialect, std::string_view schema, std::string_vi
   if (schema == "information_schema") return true;
   if (is_mysql_family(dialect)) return schema == "mysql" || schema == "performance_schema" || schema == "sys";
   // The prefix is reserved for schemas, but not for tables: applications have their pg_search_documents.
-  return schema.starts_with("pg_") || std::ranges::binary_search(postgres_extension_catalogs, name) ||
+  if (schema.starts_with("pg_")) return true;
+  if (!name.starts_with("pg_")) return false;
+  return std::ranges::binary_search(postgres_extension_catalogs, name) ||
          (schema.empty() && (name.starts_with("pg_stat_") || std::ranges::binary_search(postgres_catalogs, name)));
 }
 

@@ -3,6 +3,7 @@
 // What each engine brings with it. Names are looked up in lower case.
 
 #include <optional>
+#include <span>
 #include <string_view>
 
 #include "src/base/dialect.h"
@@ -57,8 +58,13 @@ bool is_catalog_type(Dialect dialect, std::string_view name);
 // Whether PostgreSQL itself defines an operator with this symbol.
 bool is_postgres_operator(std::string_view symbol);
 
-// The extension that brings this harmless function or operator symbol, such as "pg_trgm", or nothing.
-std::string_view postgres_extension_of(std::string_view function_or_symbol);
+struct ExtensionMember {
+  std::string_view name;       // of a harmless function, or an operator's symbol
+  std::string_view extension;  // such as "pg_trgm"
+};
+
+// One for each PostgreSQL extension that brings this name. Some overload a built-in, as citext does `=` and `max`.
+std::span<const ExtensionMember> find_extension_members(std::string_view name);
 
 // `schema` is empty for an unqualified name.
 bool is_system_relation(Dialect dialect, std::string_view schema, std::string_view name);

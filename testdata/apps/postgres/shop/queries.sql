@@ -181,3 +181,6 @@ FROM live_products;
 
 -- name: ReadFeed :many
 SELECT x.* FROM XMLTABLE('/feed/item' PASSING ($1::xml) COLUMNS n FOR ORDINALITY, sku text PATH '@id', price int DEFAULT 0) x;
+
+-- name: GiftRanges :many
+SELECT * FROM gift_ranges WHERE name = $1;

@@ -26,7 +26,13 @@ CREATE FUNCTION price_range(category int, OUT low bigint, OUT high bigint) AS $$
     SELECT min(price), max(price) FROM products WHERE category_id = category
 $$ LANGUAGE sql;
 -- +goose StatementEnd
+CREATE VIEW gift_ranges AS
+SELECT c.name, min(p.sku) AS first_sku, max(replace(p.sku, '-', '')) AS last_code
+FROM products p JOIN categories c ON c.id = p.category_id
+WHERE p.sku LIKE 'gift-%' OR p.sku IN ('card', 'wrap') OR c.path <@ 'gifts' OR p.attributes ? 'gift' OR p.title % 'gift'
+GROUP BY c.name;
 
 -- +goose Down
+DROP VIEW gift_ranges;
 DROP MATERIALIZED VIEW daily_sales;
 DROP VIEW order_summaries, customer_profiles, live_products;
