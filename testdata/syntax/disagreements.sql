@@ -29,3 +29,8 @@ SELECT 1 FROM JSON_TABLE('[]', '$' '[*]' COLUMNS (x int PATH '$')) j
 SELECT 1 FROM JSON_TABLE('[]', '$[*]' COLUMNS (x x varchar(1) PATH '$')) j
 WITH x (n) AS (SELECT 1) CYCLE n RESTRICT SELECT n FROM x
 SELECT sum(a) $1::int FROM t
+SELECT lag(a, b + 1) OVER (ORDER BY a) FROM t
+SELECT lead(a, -1) OVER (ORDER BY a) FROM t
+SELECT ntile(1 + 1) OVER (ORDER BY a) FROM t
+SELECT CAST(s AT TIME ZONE 'UTC' AS DATE) FROM t
+SELECT 1 FROM JSON_TABLE('[]', '$[*]' COLUMNS (x UNSIGNED PATH '$')) j

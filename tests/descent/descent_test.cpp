@@ -180,6 +180,17 @@ TEST_F(Descent, TellsWhichCallsMayBeStored) {
   }
 }
 
+TEST_F(Descent, TakesLastInsertIdForNoCallOnlyWhereAnUpsertSetsIt) {
+  const auto is_call = [&](const std::string& assigned) {
+    const auto& insert = body<Insert>(Mysql, "INSERT t VALUES (1) ON DUPLICATE KEY UPDATE a = " + assigned);
+    return std::holds_alternative<Call>(insert.upserts[0].assignments[0].value->node);
+  };
+  EXPECT_FALSE(is_call("LAST_INSERT_ID(a)"));
+  EXPECT_TRUE(is_call("LAST_INSERT_ID()"));
+  EXPECT_TRUE(is_call("s.last_insert_id(a)"));
+  EXPECT_EQ(value<Call>(Mysql, "LAST_INSERT_ID(1)").name.back().text, "last_insert_id");
+}
+
 TEST_F(Descent, NamesResultColumnsOnlyWhenSure) {
   const auto name = [&](Dialect dialect, std::string_view text) {
     return body<Select>(dialect, text).outputs.front().implied_name;

@@ -10,6 +10,13 @@ from tests.differential.schemas import SHOP
 from tests.differential.tally import LONG, SEED
 
 DELIBERATE = {"unsupported-construct", "placeholder-mismatch", "statement-kind", "multiple-statements"}
+COLUMN_COUNT = re.compile(r"error\[sql-syntax\]: .* has \d+ columns?, but")
+
+
+def counts_columns(sql, compiler):
+    """Whether the refusal is for rows of the wrong width, which an engine finds only once it knows every name."""
+    output = compiler.run("decide", "--dialect", compiler.dialect, stdin=sql, with_schema=False, entries=[])
+    return COLUMN_COUNT.search(output)
 
 
 def compare(statements, oracle, compiler, tally):
@@ -17,7 +24,7 @@ def compare(statements, oracle, compiler, tally):
         verdict, message = oracle.verdict(sql)
         tally.counts["statements"] += 1
         tally.counts[f"engine: {verdict}"] += 1
-        if verdict == "parsed" and "sql-syntax" in rules:
+        if verdict == "parsed" and "sql-syntax" in rules and not counts_columns(sql, compiler):
             tally.fault("wrong refusals", sql, rules["sql-syntax"])
         elif verdict == "syntax" and not rules.keys() & {"sql-syntax", *DELIBERATE}:
             tally.fault("missed syntax errors", sql, message)

@@ -65,15 +65,18 @@ void Cursor::fail(Span span, std::string message, std::string help) {
   throw SyntaxError{{FaultKind::Syntax, span, std::move(message), std::move(help)}};
 }
 
+void Cursor::give_up(Span span, std::string message, std::string help) {
+  throw SyntaxError{{FaultKind::Unsupported, span, std::move(message), std::move(help)}};
+}
+
 void Cursor::refuse(FaultKind kind, Span span, std::string message, std::string help) {
   faults().push_back({kind, span, std::move(message), std::move(help)});
 }
 
 void Cursor::check_height(int height) const {
   if (height <= limits::sql_depth) return;
-  throw SyntaxError{{FaultKind::Unsupported, previous().span,
-                     fmt::format("the statement is nested more than {} levels deep", limits::sql_depth),
-                     "each operator, join or UNION in a chain counts as a level: split the statement"}};
+  give_up(previous().span, fmt::format("the statement is nested more than {} levels deep", limits::sql_depth),
+          "each operator, join or UNION in a chain counts as a level: split the statement");
 }
 
 Cursor::Level::Level(Cursor& cursor) : cursor_(cursor), outer_peak_(cursor.peak_) {

@@ -84,6 +84,8 @@ class Cursor {
   [[noreturn]] void fail_expecting(std::string_view what) const;
   [[noreturn]] void fail_expecting_any(std::initializer_list<std::string_view> keys) const;
   [[noreturn]] static void fail(Span span, std::string message, std::string help = {});
+  // As fail(), for what the engine parses but we do not.
+  [[noreturn]] static void give_up(Span span, std::string message, std::string help);
 
   // Notes a fault that does not stop the parse. Whoever takes a tree must look at faults() too, and may clear them.
   void refuse(FaultKind kind, Span span, std::string message, std::string help = {});

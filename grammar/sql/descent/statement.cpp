@@ -68,7 +68,6 @@ std::string Clauses::common_hint(char quote) const {
   if (found.kind == Lex::Placeholder && (before.key == "from" || before.key == "join" || before.key == "into")) {
     return "a placeholder stands for a value, never for a name";
   }
-  if (found.kind == Lex::Placeholder && before.key == "in") return "IN takes a list in parentheses";
   if (before.key == "," && (at_end() || at_any(")", "from", "where", "order"))) return "remove the comma before it";
   if (found.reserved && (before.key == "," || before.key == "." || before.key == "as" || before.key == "from")) {
     return fmt::format("to use a keyword as a name, quote it: {0}{1}{0}", quote, found.text);

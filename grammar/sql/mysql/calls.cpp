@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "grammar/sql/mysql/grammar.h"
+#include "src/base/text.h"
 
 namespace guard::sql::mysql {
 
@@ -45,6 +46,8 @@ const Expr* Grammar::call_by_name(Path name, Keyword traits) {
   } else if (traits.is(Keyword::Precision) && !at(")")) {
     if (!at(Lex::Integer)) fail_expecting("a number of digits");
     parts.arguments.add(literal(LiteralKind::Integer));
+  } else if (!mariadb() && traits.window_counts != 0 && is_one_of(function, {"lag", "lead", "ntile"})) {
+    row_offset_arguments(function, parts);
   } else if (!at(")")) {
     parts.arguments.add_all(expressions());
   }
@@ -86,6 +89,16 @@ void Grammar::aggregate_arguments(std::string_view function, Keyword traits, Par
   }
 }
 
+// In MySQL the number of rows or buckets is a constant, and no expression.
+void Grammar::row_offset_arguments(std::string_view function, Parts& parts) {
+  if (function != "ntile") {
+    parts.arguments.add(expression());
+    if (!accept(",")) return;
+  }
+  parts.arguments.add(at(Lex::Variable) ? variable() : row_count());
+  if (accept(",")) parts.arguments.add(expression());
+}
+
 bool Grammar::window_suffix(std::string_view function, Parts& parts) {
   if (!mariadb()) {
     if (function == "nth_value" && accept("from")) expect_any("first", "last");
@@ -103,6 +116,15 @@ const Expr* Grammar::special_call() {
   if (at("cast")) return cast();
   if (at("convert")) return convert();
   if (mariadb() && at_any("nextval", "lastval", "setval")) return sequence_call();
+  // The idiom that makes an upsert report the id of the row that it found. It gives back its argument, and sets only
+  // what the INSERT sets anyway.
+  if (in_upsert_ && at("last_insert_id") && peek(2).key != ")") {
+    advance();
+    expect("(");
+    const Expr* id = expression();
+    expect(")");
+    return operation(word.span, Operator::Other, {id});
+  }
   if (accept("row")) {
     const Exprs fields = arguments();
     if (fields.size() < 2) fail(since(word.span), "a ROW has at least two values");
@@ -141,7 +163,7 @@ const Expr* Grammar::special_call() {
 
 // Reads nothing and gives false for a function with no syntax of its own.
 bool Grammar::special_arguments(std::string_view function, Parts& parts) {
-  const auto is = [&](auto... names) { return ((function == names) || ...); };
+  const auto is = [&](auto... names) { return is_one_of(function, {names...}); };
   ExprsBuilder& values = parts.arguments;
   if (is("extract")) {
     time_unit();

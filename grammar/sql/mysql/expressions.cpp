@@ -110,7 +110,6 @@ const Expr* Grammar::predicate(Span first, const Expr* left) {
     operands.add(binary(Precedence::Comparison));
   } else if (accept("like")) {
     op = Operator::Match;
-
     operands.add(pattern(Precedence::BitXor));
     if (accept("escape")) operands.add(pattern(Precedence::BitXor));
   } else {

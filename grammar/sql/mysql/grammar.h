@@ -106,6 +106,7 @@ class Grammar final : public descent::Clauses {
   const Expr* special_call();
   bool special_arguments(std::string_view function, Parts& parts);
   void aggregate_arguments(std::string_view function, Keyword traits, Parts& parts);
+  void row_offset_arguments(std::string_view function, Parts& parts);
   void trim_arguments(Parts& parts);
   void date_arguments(std::string_view function, Parts& parts);
   void dynamic_column_arguments(std::string_view function, Parts& parts);

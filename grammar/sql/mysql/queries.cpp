@@ -68,8 +68,7 @@ Query* Grammar::query_after(const With& with) {
   with.attach(&clauses);
   order_and_limit(clauses);
   if (mariadb() && at("procedure")) {
-    throw descent::SyntaxError{
-        {FaultKind::Unsupported, peek().span, "a PROCEDURE replaces the query's result", "remove it"}};
+    give_up(peek().span, "a PROCEDURE replaces the query's result", "remove it");
   }
   into_clause(clauses);
   row_locks(clauses);
@@ -199,8 +198,9 @@ Exprs Grammar::row() {
 
 Cte Grammar::cte() {
   // WITH ROLLUP is one token to the servers.
-  if (previous().key == "with" && (at("rollup") || (mariadb() && at_any("cube", "system"))))
+  if (previous().key == "with" && (at("rollup") || (mariadb() && at_any("cube", "system")))) {
     fail_expecting("a name that is no keyword");
+  }
   Cte table = cte_head();
   table.query = query_in_parentheses();
   if (mariadb() && accept("cycle")) {
@@ -256,8 +256,9 @@ const Expr* Grammar::row_count() {
 }
 
 const Expr* Grammar::frame_offset() {
-  if (mariadb() && at_placeholder())
+  if (mariadb() && at_placeholder()) {
     fail(peek().span, "MariaDB cannot bind the size of a window's frame", "write a number");
+  }
   if (!mariadb() && at("interval")) return interval();
   return at(Lex::Decimal) || at(Lex::Float) ? primary() : row_count();
 }

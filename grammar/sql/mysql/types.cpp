@@ -11,6 +11,7 @@ const Expr* Grammar::cast() {
   if (!mariadb() && accept("at", "time", "zone")) {
     accept("interval");
     expect(Lex::String, "a time zone in quotes");
+    if (!at("as", "datetime")) fail_expecting("AS DATETIME");
   }
   expect("as");
   const TypeName type = cast_type();
@@ -83,6 +84,7 @@ TypeName Grammar::type_name() {
   // MariaDB dumps some types as mariadb_schema.date.
   if (peek(1).key == ".") rewind(position() + 2);
   const Span first = peek().span;
+  if (at_any("signed", "unsigned")) fail(first, "this is a type only in a cast", "write BIGINT or BIGINT UNSIGNED");
   std::string words(descent::lower_case(expect(Lex::Word, "a type").text, arena()));
   const bool is_prefix = words == "national" || words == "nchar" || words == "long";
   while (at_any("precision", "varying") ||

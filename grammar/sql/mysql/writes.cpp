@@ -139,9 +139,8 @@ Query* Grammar::limited(Query* write) {
 
 void Grammar::refuse_portion() {
   if (!mariadb() || !at("for", "portion")) return;
-  throw descent::SyntaxError{{FaultKind::Unsupported, peek().span,
-                              "FOR PORTION OF also inserts rows, and copies every column into them",
-                              "write the UPDATE or DELETE and the INSERT as separate tools"}};
+  give_up(peek().span, "FOR PORTION OF also inserts rows, and copies every column into them",
+          "write the UPDATE or DELETE and the INSERT as separate tools");
 }
 
 List<Assignment> Grammar::assignments() {

@@ -142,8 +142,9 @@ const Expr* Grammar::placeholder() {
   const std::optional<uint32_t> number = placeholder_number(text.substr(1));
   if (number && text[0] == '?') return make(lexeme.span, Placeholder{PlaceholderStyle::NumberedQuestion, *number});
   // To SQLite $1 is a name, so $01 is another.
-  if (number && text[0] == '$' && text[1] != '0')
+  if (number && text[0] == '$' && text[1] != '0') {
     return make(lexeme.span, Placeholder{PlaceholderStyle::Dollar, *number});
+  }
   if (text.find("::") != std::string_view::npos) {
     refuse(FaultKind::Placeholder, lexeme.span, "SQLite reads all of this as the name of one placeholder",
            "write a cast as CAST(value AS type)");

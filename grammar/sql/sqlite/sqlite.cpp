@@ -42,8 +42,9 @@ std::string_view Grammar::implied_name(const Expr& value, Span span) const {
 std::string Grammar::hint() const {
   const std::string_view before = previous().key;
   if (at("#")) return "a comment starts with `--`";
-  if (at("for") || (before == "for" && at_any("update", "share")))
+  if (at("for") || (before == "for" && at_any("update", "share"))) {
     return "SQLite has no row locks: a write locks the whole database";
+  }
   if (at("on", "conflict") || (before == "conflict" && at("do"))) {
     return "after INSERT ... SELECT, put a WHERE before ON CONFLICT, even `WHERE true`";
   }

@@ -82,3 +82,6 @@ UNION ALL (SELECT 'post', id, SUBSTRING_INDEX(body, '\n', 1) FROM posts ORDER BY
 
 -- name: HandleTaken :one
 SELECT EXISTS (SELECT 1 FROM members WHERE handle = ?) AS taken FROM DUAL;
+
+-- name: FindOrAddMember :execlastid
+INSERT INTO members (handle, email) VALUES (?, ?) ON DUPLICATE KEY UPDATE id = LAST_INSERT_ID(id);
