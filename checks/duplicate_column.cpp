@@ -2,6 +2,7 @@
 
 #include "checks/findings.h"
 #include "checks/sql_rules.h"
+#include "src/base/text.h"
 
 namespace guard::checks {
 namespace {
@@ -9,8 +10,8 @@ namespace {
 void check_duplicate_column(const Subject& subject, Findings& findings) {
   const std::vector<ResultColumn>& result = subject.reach.result;
   for (auto column = result.begin(); column != result.end(); ++column) {
-    if (column->name.empty() || std::ranges::find(result.begin(), column, column->name, &ResultColumn::name) == column)
-      continue;
+    const auto is_namesake = [&](const ResultColumn& earlier) { return same_word(earlier.name, column->name); };
+    if (column->name.empty() || std::ranges::none_of(result.begin(), column, is_namesake)) continue;
     findings
         .add(Origin{column->span},
              fmt::format("the result has two columns named `{0}`; the second arrives as `{0}_2`", column->name))

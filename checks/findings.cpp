@@ -35,12 +35,6 @@ bool is_plain_name(std::string_view name) {
 
 }  // namespace
 
-void Findings::run(const Rule& rule) {
-  rule_ = &rule;
-  reported_.clear();
-  rule.check(subject_, *this);
-}
-
 bool Findings::judges(Origin origin) const {
   if (origin.route == direct) return true;
   const Reach& reach = subject_.reach;
@@ -52,7 +46,7 @@ Diagnostic& Findings::add(Origin origin, std::string message) {
   const Reach& reach = subject_.reach;
   Route first_hop = origin.route;
   while (first_hop != direct && reach.steps[first_hop].from != direct) first_hop = reach.steps[first_hop].from;
-  if (!reported_.emplace(origin.span.begin, first_hop).second) return dropped_ = {};
+  if (!reported_.emplace(rule_, origin.span.begin, first_hop).second) return dropped_.emplace();
 
   constexpr size_t most_hops_shown = 8;
   Diagnostic& finding = add(locate(origin.span), std::move(message));

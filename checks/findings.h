@@ -5,6 +5,7 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "checks/checks.h"
@@ -17,7 +18,10 @@ class Findings {
  public:
   Findings(const Subject& subject, Diagnostics& diagnostics) : subject_(subject), diagnostics_(diagnostics) {}
 
-  void run(const Rule& rule);
+  void run(const Rule& rule) {
+    rule_ = &rule;
+    rule.check(subject_, *this);
+  }
 
   // False for what the policy vouches for, and for triggers where there is no policy to hold them to.
   bool judges(Origin origin) const;
@@ -38,8 +42,8 @@ class Findings {
   const Subject& subject_;
   Diagnostics& diagnostics_;
   const Rule* rule_ = nullptr;
-  std::set<std::pair<uint32_t, Route>> reported_;
-  Diagnostic dropped_;
+  std::set<std::tuple<const Rule*, uint32_t, Route>> reported_;
+  std::optional<Diagnostic> dropped_;
   std::optional<std::vector<sql::Token>> tokens_;
 };
 

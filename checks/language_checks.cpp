@@ -25,6 +25,12 @@ constexpr auto marks = [] {
   return table;
 }();
 
+size_t next_mark(std::string_view text, size_t from) {
+  if (from >= text.size()) return npos;
+  const auto* mark = std::find_if(text.begin() + from, text.end(), [](unsigned char c) { return marks[c]; });
+  return mark == text.end() ? npos : static_cast<size_t>(mark - text.begin());
+}
+
 size_t closing_quote(std::string_view text, size_t open) {
   for (size_t at = open + 1; at < text.size(); ++at) {
     if (text[at] == text[open]) return at;
@@ -35,8 +41,7 @@ size_t closing_quote(std::string_view text, size_t open) {
 
 UmbraView as_umbra_reads(std::string_view text) {
   UmbraView view;
-  for (size_t at = 0; at < text.size() && view.trouble == npos; ++at) {
-    if (!marks[static_cast<unsigned char>(text[at])]) continue;
+  for (size_t at = next_mark(text, 0); at != npos && view.trouble == npos; at = next_mark(text, at + 1)) {
     const std::string_view rest = text.substr(at);
     if (rest[0] == '?') {
       ++view.questions;

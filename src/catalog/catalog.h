@@ -55,19 +55,15 @@ struct Column {
   bool auto_increment = false;
 };
 
-// A hash that is the same for any names that some engine could take for the same.
-inline uint32_t name_key(std::string_view name) {
-  uint8_t bits = 0;
-  const auto hash = [&](std::string_view text) {
-    uint32_t key = 0;
-    for (const char c : text) {
-      bits |= static_cast<uint8_t>(c);
-      key = key * 33 + static_cast<uint8_t>(c | 0x20);
-    }
-    return key;
+// A quick hash that is the same for any names that the engine could take for the same.
+inline uint32_t name_key(Dialect dialect, std::string_view name) {
+  const auto hash = [](std::string_view text) -> uint32_t {
+    if (text.empty()) return 0;
+    const auto letter = [&](size_t at) -> uint32_t { return static_cast<uint8_t>(text[at] | 0x20); };
+    const size_t size = text.size();
+    return letter(0) << 24 | letter(size / 2) << 16 | letter(size - 1) << 8 | static_cast<uint8_t>(size);
   };
-  const uint32_t key = hash(name);
-  return bits < 0x80 ? key : hash(fold_name(name));
+  return is_mysql_family(dialect) && !is_ascii(name) ? hash(fold_name(name)) : hash(name);
 }
 
 // A column under the name that it had at some moment.

@@ -222,7 +222,8 @@ void link(const Session& session) {
   }
   for (StoredRelation* relation : relations) {
     relation->column_keys.reserve(relation->columns.size());
-    for (const Column* column : relation->columns) relation->column_keys.push_back(name_key(column->name));
+    for (const Column* column : relation->columns)
+      relation->column_keys.push_back(name_key(store.dialect(), column->name));
   }
   store.list_objects();
 }

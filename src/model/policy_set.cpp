@@ -13,14 +13,18 @@ constexpr uint32_t default_max_writes = 1;
 using Policies = std::vector<const Policy*>;
 
 // Folds only where it must: nearly every name is plain lower case already.
-bool matches(std::string_view pattern, std::string_view name) {
-  if (same_word(pattern, name)) return true;
-  // Most entries are about other names, and say so in their first letter.
-  if (!pattern.empty() && !name.empty() && pattern[0] != '*' && (name[0] & 0x80) == 0 &&
-      pattern[0] != ascii_lower(name[0]))
-    return false;
+bool matches_folded(std::string_view pattern, std::string_view name) {
+  if (same_word(pattern, name) || pattern == "*") return true;
   const bool folded = std::ranges::none_of(name, [](char c) { return (c >= 'A' && c <= 'Z') || (c & 0x80) != 0; });
   return folded ? matches_wildcard(pattern, name) : matches_wildcard(pattern, fold_name(name));
+}
+
+// Most entries are about other names, and say so in their first or last letter.
+[[gnu::always_inline]] inline bool matches(std::string_view pattern, std::string_view name) {
+  const auto differ = [](char wanted, char c) { return wanted != ascii_lower(c) && wanted != '*' && (c & 0x80) == 0; };
+  const bool other = !pattern.empty() && !name.empty() &&
+                     (differ(pattern.front(), name.front()) || differ(pattern.back(), name.back()));
+  return !other && matches_folded(pattern, name);
 }
 
 bool is_pattern(std::string_view name) { return name.find('*') != std::string_view::npos; }

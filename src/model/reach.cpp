@@ -13,14 +13,6 @@ bool Reach::locks_rows() const {
   return std::ranges::any_of(effects, [](const Effect& effect) { return effect.kind == EffectKind::RowLock; });
 }
 
-bool Reach::as_caller(Route route) const {
-  // A view lends its owner's rights to the tables that it names, but not to the functions that it calls.
-  for (Route at = route; at != direct; at = steps[at].from) {
-    if (!steps[at].as_caller && (at == route || steps[at].kind != StepKind::View)) return false;
-  }
-  return true;
-}
-
 bool Reach::trusted(Route route) const {
   while (route != direct && !steps[route].trusted) route = steps[route].from;
   return route != direct;

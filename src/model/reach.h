@@ -213,8 +213,6 @@ struct Reach {
 
   bool writes() const;  // at any depth, by any route
   bool locks_rows() const;
-  // Whether the engine checks what comes by this route against the caller's privileges.
-  bool as_caller(Route route) const;
   bool trusted(Route route) const;
   // The last hop of this kind on the route, or null.
   const Step* hop(Route route, StepKind kind) const;

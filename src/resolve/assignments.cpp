@@ -6,8 +6,10 @@
 
 #include "src/resolve/columns.h"
 #include "src/resolve/expressions.h"
+#include "src/resolve/fields.h"
 #include "src/resolve/names.h"
 #include "src/resolve/queries.h"
+#include "src/resolve/reads.h"
 #include "src/resolve/tables.h"
 #include "src/resolve/tenancy.h"
 
@@ -61,7 +63,7 @@ Vec<Written> implicit_columns(Context& context, Range& target, const NewRows& ro
   if (rows.width_known && width == 0) return written;
   const Touch touch{span, ColumnVia::ImplicitInsertList};
   if (target.open) written.push_back({{.value = {.table = target.table}, .stored = true}, touch});
-  for (const Field& field : target.fields) {
+  for (const Field& field : target.fields()) {
     if (field.hidden || field.value.column == nullptr || (context.sqlite() && field.value.column->generated)) continue;
     if (target.open || !rows.width_known || written.size() < width) written.push_back({field, touch});
   }
@@ -89,6 +91,8 @@ void assign(Context& context, sql::List<sql::Assignment> assignments, std::span<
             sql::OnConflict on_conflict, Span span) {
   Vec<Written> written(context.memory);
   Vec<size_t> ends(context.memory);
+  written.reserve(assignments.size());
+  ends.reserve(assignments.size());
   for (const sql::Assignment& assignment : assignments) {
     const auto* row = std::get_if<sql::Operation>(&assignment.value->node);
     const bool defaulted =
@@ -105,9 +109,7 @@ void assign(Context& context, sql::List<sql::Assignment> assignments, std::span<
   }
   for (Range* range : targets) {
     for_each_leaf(*range, [&](const Range& leaf) {
-      Vec<Written> own(context.memory);
-      std::ranges::copy_if(written, std::back_inserter(own),
-                           [&](const Written& each) { return each.field.value.table == leaf.table; });
+      const Vec<Written> own = written_to(context, leaf.table, written);
       if (own.empty()) return;
       const Change change{TableOp::Update, own, span};
       write_table(context, *leaf.table, change);
@@ -130,6 +132,7 @@ void assign(Context& context, sql::List<sql::Assignment> assignments, std::span<
 Vec<Written> insert_rows(Context& context, Range& target, const NewRows& rows, Span span) {
   Vec<Written> written =
       rows.names.empty() ? implicit_columns(context, target, rows, span) : Vec<Written>(context.memory);
+  written.reserve(rows.names.size());
   Range* const targets = &target;
   for (const sql::Name& name : rows.names) add_targets(context, {&name, 1}, {&targets, 1}, written);
 
@@ -198,8 +201,7 @@ Shape& resolve_returning(Context& context, sql::List<sql::Output> outputs, Range
   if (context.sqlite() && target.table != nullptr) {
     // Only the target is in sight, and under its table's name.
     scope = &context.make<Scope>(block.outer);
-    auto& name = context.make<std::pmr::string>();
-    name = context.reach.tables[target.table->use].table.name;
+    const std::string_view name = context.memory->text(context.reach.tables[target.table->use].table.name);
     scope->ranges.push_back(&range_over(context, *target.table, name));
   }
   resolve_outputs(context, outputs, *scope, shape, false);

@@ -7,6 +7,7 @@
 #include "grammar/sql/ddl/cast_symbol.h"
 #include "src/base/text.h"
 #include "src/resolve/expressions.h"
+#include "src/resolve/fields.h"
 #include "src/resolve/names.h"
 #include "src/resolve/queries.h"
 #include "src/resolve/tables.h"
@@ -73,7 +74,7 @@ struct Callee {
 };
 
 Callee find_callee(const Context& context, const sql::Call& call) {
-  const std::string_view schema = schema_in(call.name);
+  const std::string_view schema = sql::qualified(call.name).schema;
   const std::string_view name = call.name.back().text;
   Callee callee;
   callee.builtin = context.postgres() ? sql::find_function(context.dialect(), name)
@@ -103,23 +104,22 @@ void apply(Context& context, const sql::Call& call, const Callee& callee, Called
   // `name(value)` is a cast, if a type has that name and no function does.
   const catalog::Catalog* catalog = context.setting.catalog;
   if (context.postgres() && catalog != nullptr && callee.builtin == nullptr && callee.functions.empty() &&
-      called.arguments.size() == 1 && catalog->find_type(schema_in(call.name), name)) {
+      called.arguments.size() == 1 && catalog->find_type(sql::qualified(call.name).schema, name)) {
     return;
   }
 
   const bool from_extension = !callee.reachable && comes_with_extension(context, name);
   if (callee.reachable || callee.functions.empty()) {
-    FunctionUse use{.schema = std::string(schema_in(call.name)),
-                    .name = callee.reachable ? std::string(callee.builtin->name) : std::string(name),
-                    .origin = context.origin(name_span),
-                    .maybe_stored = call.form == sql::CallForm::MaybeStored};
-    if (callee.reachable) use.schema.clear();
+    FunctionUse& use = context.reach.functions.emplace_back();
+    if (!callee.reachable) use.schema = sql::qualified(call.name).schema;
+    use.name.append(callee.reachable ? callee.builtin->name : name);
+    use.origin = context.origin(name_span);
+    use.maybe_stored = call.form == sql::CallForm::MaybeStored;
     if (callee.builtin != nullptr && !callee.builtin->harmless) {
       use.trust = FunctionTrust::Dangerous;
     } else if (callee.reachable || from_extension) {
       use.trust = FunctionTrust::Harmless;
     }
-    context.reach.functions.push_back(std::move(use));
   }
 
   const bool returns_set =
@@ -157,7 +157,7 @@ void add_listed_fields(Range& range, std::string_view names) {
   while (!(names = trim(names)).empty()) {
     const size_t end = std::min(names.find_first_of(" |"), names.size());
     hidden = hidden || end == 0;
-    if (end != 0) range.fields.push_back({.name = names.substr(0, end), .hidden = hidden});
+    if (end != 0) range.fields().push_back({.name = names.substr(0, end), .hidden = hidden});
     names.remove_prefix(std::max<size_t>(end, 1));
   }
 }
@@ -203,7 +203,7 @@ void call_by_name(Context& context, sql::Path name, Scope& scope, Span span) {
 }
 
 bool resolve_operator(Context& context, sql::Path symbol) {
-  const std::string_view schema = schema_in(symbol);
+  const std::string_view schema = sql::qualified(symbol).schema;
   const std::string_view text = symbol.back().text;
   const Span span = span_of(symbol);
   const bool builtin = (schema.empty() || schema == "pg_catalog") && sql::is_postgres_operator(text);
@@ -256,7 +256,7 @@ Range& result_fields(Context& context, const Called& called, Span span) {
   Range& range = context.make<Range>();
   range.name = called.name;
   const auto add = [&](const catalog::Column& column) {
-    range.fields.push_back({column.name, typed(column.type, true)});
+    range.fields().push_back({column.name, typed(column.type, true)});
   };
   if (called.function != nullptr && called.function->result_relation != nullptr) {
     for (const catalog::Column* column : called.function->result_relation->columns) add(*column);
@@ -264,16 +264,16 @@ Range& result_fields(Context& context, const Called& called, Span span) {
     std::ranges::for_each(called.function->result_columns, add);
   } else if (called.builtin != nullptr && !called.builtin->columns.empty()) {
     add_listed_fields(range, called.builtin->columns);
-    if (range.fields.size() == 1) range.fields.front().value = typed(called.value.type, true);
+    if (range.fields().size() == 1) range.fields().front().value = typed(called.value.type, true);
   } else if (called.builtin != nullptr && called.builtin->name == "unnest") {
     for (const Value& array : called.arguments) {
-      range.fields.push_back({.name = called.arguments.size() > 1 ? "unnest" : "",
-                              .value = typed({array.type.array ? array.type.kind : TypeKind::Any}, true)});
+      range.fields().push_back({.name = called.arguments.size() > 1 ? "unnest" : "",
+                                .value = typed({array.type.array ? array.type.kind : TypeKind::Any}, true)});
       // An array of rows spreads into their columns.
       range.open = range.open || !array.type.array || array.type.kind == TypeKind::Any;
     }
   } else {
-    range.fields.push_back({.value = typed(called.value.type, true)});
+    range.fields().push_back({.value = typed(called.value.type, true)});
     const bool gives_record = called.builtin == nullptr ||
                               called.builtin->name.find("record") != std::string_view::npos ||
                               called.builtin->returns != sql::Returns::Fixed;

@@ -7,7 +7,7 @@
 #include "src/base/text.h"
 #include "src/resolve/calls.h"
 #include "src/resolve/expressions.h"
-#include "src/resolve/tables.h"
+#include "src/resolve/reads.h"
 
 namespace guard::resolve {
 namespace {
@@ -66,6 +66,20 @@ bool resolve_as_row_call(Context& context, sql::Path path, Scope& scope, bool ma
   return called;
 }
 
+void report_unresolved(Context& context, sql::Path path, const Lookup& lookup, Scope& scope) {
+  const sql::Path qualifier = path.first(path.size() - 1);
+  if (qualifier.empty()) {
+    report_unknown_column(context, path, visible_ranges(context, scope));
+  } else if (lookup.qualifier_found) {
+    const Vec<Range*> named = find_ranges(context, qualifier, scope);
+    // One PL/pgSQL function may serve several tables, and looks for a field only when it comes to it.
+    const Table* table = named.front()->table;
+    if (!context.postgres() || table == nullptr || !table->trigger_row) report_unknown_column(context, path, named);
+  } else {
+    report_unknown_qualifier(context, qualifier, scope);
+  }
+}
+
 }  // namespace
 
 Value column_ref_value(Context& context, sql::Path path, Scope& scope) {
@@ -89,17 +103,7 @@ Value column_ref_value(Context& context, sql::Path path, Scope& scope) {
     }
   }
   if (found || lookup.lenient) return value;
-  const sql::Path qualifier = path.first(path.size() - 1);
-  if (qualifier.empty()) {
-    report_unknown_column(context, path, visible_ranges(context, scope));
-  } else if (lookup.qualifier_found) {
-    const Vec<Range*> named = find_ranges(context, qualifier, scope);
-    // One PL/pgSQL function may serve several tables, and looks for a field only when it comes to it.
-    const Table* table = named.front()->table;
-    if (!context.postgres() || table == nullptr || !table->trigger_row) report_unknown_column(context, path, named);
-  } else {
-    report_unknown_qualifier(context, qualifier, scope);
-  }
+  report_unresolved(context, path, lookup, scope);
   return {};
 }
 
@@ -129,8 +133,8 @@ Value field_access_value(Context& context, const sql::FieldAccess& access, Scope
   const Value base = call != nullptr ? called.value : resolve_expr(context, *access.base, scope);
   if (call != nullptr) {
     Range& result = result_fields(context, called, span);
-    const auto field = std::ranges::find(result.fields, access.field.text, &Field::name);
-    if (access.field && field != result.fields.end()) {
+    const auto field = std::ranges::find(result.fields(), access.field.text, &Field::name);
+    if (access.field && field != result.fields().end()) {
       read_field(context, *field, {span});
       return {};
     }
@@ -191,11 +195,11 @@ void report_unknown_column(Context& context, sql::Path path, std::span<Range* co
   std::vector<std::string_view> names;
   std::vector<std::string_view> owners;
   for (Range* range : ranges) {
-    for_each_leaf(*range, [&](const Range& leaf) {
+    for_each_leaf(*range, [&](Range& leaf) {
       const bool stored = leaf.table != nullptr;
       const TableName* table = stored ? &context.reach.tables[leaf.table->use].table : nullptr;
       owners.push_back(stored ? std::string_view(table->name) : leaf.name);
-      for (const Field& field : leaf.fields) {
+      for (const Field& field : leaf.fields()) {
         if (!stored || context.policy.column_denial(*table, field.name) == nullptr) names.push_back(field.name);
       }
     });

@@ -5,9 +5,9 @@
 namespace guard::resolve {
 
 Var Confinement::make(bool gate) {
-  if (!enabled_) return no_var;
-  nodes_.resize(std::max<size_t>(nodes_.size(), no_var + 1));
-  nodes_.push_back({.gate = gate});
+  const Vec<Var> none(nodes_.get_allocator());
+  if (nodes_.empty()) nodes_.push_back({.implies = none});  // no_var's
+  nodes_.push_back({.gate = gate, .implies = none});
   return static_cast<Var>(nodes_.size() - 1);
 }
 
@@ -24,7 +24,7 @@ void Confinement::justify(Var hypothesis, Var proof) {
 std::vector<bool> Confinement::fixed_by(std::span<const Var> params) const {
   // Each round drops the hypotheses that failed. A long chain of failures drops them all.
   constexpr int most_rounds = 16;
-  std::vector<Induction> standing = inductions_;
+  std::vector<Induction> standing(inductions_.begin(), inductions_.end());
   for (int round = 1;; ++round) {
     std::vector<Var> given(params.begin(), params.end());
     for (const Induction& induction : standing) given.push_back(induction.hypothesis);

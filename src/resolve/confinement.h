@@ -2,7 +2,8 @@
 
 #include <cstdint>
 #include <span>
-#include <vector>
+
+#include "src/resolve/memory.h"
 
 namespace guard::resolve {
 
@@ -15,16 +16,16 @@ inline constexpr Var no_var = 0;
 // then never rests on a circle. While disabled, every Var is no_var and nothing is recorded.
 class Confinement {
  public:
-  explicit Confinement(bool enabled) : enabled_(enabled) {}
+  Confinement(Memory memory, bool enabled) : enabled_(enabled), nodes_(memory), inductions_(memory) {}
 
   bool enabled() const { return enabled_; }
 
   // Fixed once any one Var that implies it is.
-  Var add() { return make(false); }
+  Var add() { return enabled_ ? make(false) : no_var; }
   // Fixed once every Var that implies it is, and there is at least one.
-  Var add_gate() { return make(true); }
+  Var add_gate() { return enabled_ ? make(true) : no_var; }
   // The hypothesis of an induction: fixed for as long as the Var that justifies it comes out fixed.
-  Var add_hypothesis() { return make(false); }
+  Var add_hypothesis() { return add(); }
   void justify(Var hypothesis, Var proof);
   // `from` may be no_var, which is never fixed and so shuts a gate for good.
   void imply(Var from, Var to);
@@ -36,7 +37,7 @@ class Confinement {
   struct Node {
     bool gate = false;
     uint32_t inputs = 0;
-    std::vector<Var> implies;
+    Vec<Var> implies;
   };
 
   struct Induction {
@@ -48,8 +49,8 @@ class Confinement {
   std::vector<bool> follow(std::vector<Var> pending) const;
 
   bool enabled_;
-  std::vector<Node> nodes_;
-  std::vector<Induction> inductions_;
+  Vec<Node> nodes_;
+  Vec<Induction> inductions_;
 };
 
 }  // namespace guard::resolve

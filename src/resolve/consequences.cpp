@@ -5,7 +5,9 @@
 #include <algorithm>
 
 #include "src/resolve/calls.h"
+#include "src/resolve/fields.h"
 #include "src/resolve/names.h"
+#include "src/resolve/reads.h"
 #include "src/resolve/tables.h"
 #include "src/resolve/tenancy.h"
 
@@ -176,9 +178,7 @@ void write_beneath_view(Context& context, Table& view, const Change& change) {
     mapped.push_back(written);
   }
   for (Table* table : tables) {
-    Vec<Written> own(context.memory);
-    std::ranges::copy_if(mapped, std::back_inserter(own),
-                         [&](const Written& each) { return each.field.value.table == table; });
+    const Vec<Written> own = written_to(context, table, mapped);
     if (own.empty() && !change.columns.empty()) continue;
     // The view's filter says nothing of a row that is inserted through it.
     if (change.op == TableOp::Insert) require_inserted(context, *table, own, change.span);
@@ -198,6 +198,13 @@ void write_counterpart(Context& context, Table& other, Step step, const Change& 
 }
 
 }  // namespace
+
+Vec<Written> written_to(const Context& context, const Table* table, std::span<const Written> columns) {
+  Vec<Written> own(context.memory);
+  std::ranges::copy_if(columns, std::back_inserter(own),
+                       [&](const Written& each) { return each.field.value.table == table; });
+  return own;
+}
 
 void write_table(Context& context, Table& table, const Change& change) {
   const Nesting nesting(context, change.span);

@@ -20,6 +20,8 @@ struct Change {
   Span span;
 };
 
+Vec<Written> written_to(const Context& context, const Table* table, std::span<const Written> columns);
+
 void write_table(Context& context, Table& table, const Change& change);
 
 // A REPLACE deletes the rows that it collides with, and whatever they held.

@@ -1,12 +1,8 @@
 #include "src/resolve/context.h"
 
-#include "src/base/input_limits.h"
-
 namespace guard::resolve {
 namespace {
 
-// A statement may nest limits::sql_depth deep, and so may each view beneath it.
-constexpr int deepest_recursion = 4 * limits::sql_depth;
 constexpr size_t steps_per_record = 100;
 
 const PolicySet& policy_of(const Setting& setting) {
@@ -14,10 +10,26 @@ const PolicySet& policy_of(const Setting& setting) {
   return setting.policy != nullptr ? *setting.policy : none;
 }
 
+// Whether the engine checks what comes by this route against the caller's privileges.
+bool runs_as_caller(const Reach& reach, Route route) {
+  // A view lends its owner's rights to the tables that it names, but not to the functions that it calls.
+  for (Route at = route; at != direct; at = reach.steps[at].from) {
+    if (!reach.steps[at].as_caller && (at == route || reach.steps[at].kind != StepKind::View)) return false;
+  }
+  return true;
+}
+
 }  // namespace
 
-Context::Context(const Setting& setting, Memory memory)
-    : setting(setting), policy(policy_of(setting)), memory(memory), graph(policy.has_scopes()) {}
+Context::Context(const Setting& setting, Memory memory, Reach& reach)
+    : setting(setting),
+      policy(policy_of(setting)),
+      memory(memory),
+      reach(reach),
+      graph(memory, policy.has_scopes()),
+      obligations(memory),
+      placeholder_vars(memory),
+      memos_(memory) {}
 
 const catalog::Viewpoint& Context::viewpoint() const {
   static const catalog::Viewpoint present;
@@ -33,20 +45,24 @@ Effect& Context::effect(EffectKind kind, Span span) {
   return reach.effects.emplace_back(Effect{.kind = kind, .origin = origin(span), .in_cte = at.in_cte});
 }
 
-void Context::spend(size_t steps, Span span) {
-  steps_ += steps;
-  if (steps_ > limits::resolver_steps) throw TooComplex{origin(span).span, "reaches too many tables and columns"};
-}
+void Context::give_up(Span span, std::string_view reason) const { throw TooComplex{origin(span).span, reason}; }
 
 int Context::standing() const {
-  return (reach.trusted(at.route) ? 1 : 0) | (reach.as_caller(at.route) ? 2 : 0) |
+  return (reach.trusted(at.route) ? 1 : 0) | (runs_as_caller(reach, at.route) ? 2 : 0) |
          (reach.hop(at.route, StepKind::Trigger) != nullptr ? 4 : 0) |
          (reach.hop(at.route, StepKind::GeneratedColumn) != nullptr ? 8 : 0) | (replacing ? 16 : 0);
 }
 
-Nesting::Nesting(Context& context, Span span) : context_(context) {
-  if (context.depth_ == deepest_recursion) throw TooComplex{context.origin(span).span, "is nested too deeply"};
-  ++context.depth_;
+Step content_step(const catalog::Relation& relation) {
+  return {.kind = StepKind::ContentTable, .name = relation.name, .defined_at = relation.location};
+}
+
+Step view_step(const catalog::Relation& view) {
+  return {.kind = StepKind::View, .name = view.name, .defined_at = view.location, .as_caller = view.as_caller};
+}
+
+Step kin_step(const catalog::Relation& kin) {
+  return {.kind = StepKind::Inheritance, .name = kin.name, .defined_at = kin.location};
 }
 
 Excursion::Excursion(Context& context, Span span, Step step, const catalog::Body* body) : Excursion(context, span) {

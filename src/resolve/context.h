@@ -1,9 +1,10 @@
 #pragma once
 
-#include <map>
 #include <string>
+#include <tuple>
 #include <utility>
 
+#include "src/base/input_limits.h"
 #include "src/resolve/resolve.h"
 #include "src/resolve/scope.h"
 
@@ -12,7 +13,7 @@ namespace guard::resolve {
 // Thrown past a limit. The statement is then refused.
 struct TooComplex {
   Span span;
-  std::string reason;
+  std::string_view reason;
 };
 
 // Where the resolver is: in the statement, or in something of the schema that the statement reaches.
@@ -36,7 +37,7 @@ struct Obligation {
 // The state of resolving one statement.
 class Context {
  public:
-  Context(const Setting& setting, Memory memory);
+  Context(const Setting& setting, Memory memory, Reach& reach);
 
   Dialect dialect() const { return setting.dialect; }
   bool postgres() const { return dialect() == Dialect::Postgres; }
@@ -48,13 +49,16 @@ class Context {
   Origin origin(Span span) const { return {at.route == direct ? span : at.anchor, at.route}; }
   Problem& problem(ProblemKind kind, Span span, std::string message, std::string help = {});
   Effect& effect(EffectKind kind, Span span);
-  void spend(size_t steps, Span span);
+  void spend(size_t steps, Span span) {
+    steps_ += steps;
+    if (steps_ > limits::resolver_steps) give_up(span, "reaches too many tables and columns");
+  }
+  [[noreturn]] void give_up(Span span, std::string_view reason) const;
 
   // Never destroyed, so it must keep all that it owns in `memory`.
   template <class T, class... Arguments>
   T& make(Arguments&&... arguments) {
-    return *std::construct_at(std::pmr::polymorphic_allocator<T>(memory).allocate(1), memory,
-                              std::forward<Arguments>(arguments)...);
+    return *std::construct_at(memory->allocate<T>(1), memory, std::forward<Arguments>(arguments)...);
   }
 
   // What has been worked out for a view, routine or key of the schema, so that nothing is traced twice; null at first.
@@ -67,10 +71,10 @@ class Context {
   const Setting& setting;
   const PolicySet& policy;
   Memory memory;
-  Reach reach;
+  Reach& reach;
   Confinement graph;
-  std::vector<Obligation> obligations;  // one for each entry of reach.scoped
-  std::vector<Var> placeholder_vars;    // one for each entry of reach.placeholders
+  Vec<Obligation> obligations;  // one for each entry of reach.scoped
+  Vec<Var> placeholder_vars;    // one for each entry of reach.placeholders
   Position at;
   // Only the result's columns are wanted, so views and routines are not entered.
   bool shallow = false;
@@ -84,7 +88,7 @@ class Context {
 
   int standing() const;
 
-  std::map<std::pair<const void*, int>, std::tuple<Shared*, Table*, const catalog::Function*>> memos_;
+  Map<std::pair<const void*, int>, std::tuple<Shared*, Table*, const catalog::Function*>> memos_;
   size_t steps_ = 0;
   int depth_ = 0;
 };
@@ -92,14 +96,24 @@ class Context {
 // Guards one level of recursion.
 class Nesting {
  public:
-  Nesting(Context& context, Span span);
+  Nesting(Context& context, Span span) : context_(context) {
+    if (context.depth_ == deepest) context.give_up(span, "is nested too deeply");
+    ++context.depth_;
+  }
   Nesting(const Nesting&) = delete;
   Nesting& operator=(const Nesting&) = delete;
   ~Nesting() { --context_.depth_; }
 
  private:
+  // A statement may nest limits::sql_depth deep, and so may each view beneath it.
+  static constexpr int deepest = 4 * limits::sql_depth;
+
   Context& context_;
 };
+
+Step view_step(const catalog::Relation& view);
+Step kin_step(const catalog::Relation& kin);
+Step content_step(const catalog::Relation& relation);
 
 // Puts the position back when it ends.
 class Excursion {

@@ -5,10 +5,11 @@
 #include <algorithm>
 
 #include "src/base/text.h"
+#include "src/resolve/fields.h"
 #include "src/resolve/from.h"
 #include "src/resolve/names.h"
 #include "src/resolve/queries.h"
-#include "src/resolve/tables.h"
+#include "src/resolve/reads.h"
 
 namespace guard::resolve {
 namespace {
@@ -40,8 +41,8 @@ Match match_cte(const Context& context, std::string_view a, std::string_view b) 
 Range& recursive_reference(Context& context, Cte& cte) {
   cte.recursive = true;
   Range& range = range_of(context, *cte.anchor, nullptr);
-  for (size_t i = 0; i < range.fields.size(); ++i) {
-    Value& value = range.fields[i].value;
+  for (size_t i = 0; i < range.fields().size(); ++i) {
+    Value& value = range.fields()[i].value;
     // By induction, a column that is fixed in the first arm stays so if the other arms keep it so.
     if (i == cte.hypotheses.size()) cte.hypotheses.push_back(context.graph.add_hypothesis());
     const Var by_induction = context.graph.add_gate();
@@ -72,7 +73,7 @@ Range* reference_to(Context& context, Cte& cte, const sql::Name& name, Scope& bl
   rename_columns(context, range, cte.definition->columns);
   range.renamed = false;
   for (const sql::Name& added : cte.definition->added_columns)
-    range.fields.push_back({.name = added.text, .value = {.range = &range}});
+    range.fields().push_back({.name = added.text, .value = {.range = &range}});
   // SQLite puts a CTE's text where it is used, so names that it leaves free bind there.
   read_free_names(context, cte.free_names, block.outer);
   return &range;
@@ -131,16 +132,16 @@ Range* refer_to_cte(Context& context, const sql::Name& name, Scope& block) {
 Range& range_of(Context& context, const Shape& shape, Shared* shared) {
   Range& range = context.make<Range>();
   context.spend(shape.fields.size() * sizeof(Field) / 4, {});
-  range.fields = shape.fields;
+  range.fields() = shape.fields;
   range.open = shape.open;
-  for (size_t i = 0; i < range.fields.size(); ++i) {
-    Value& value = range.fields[i].value;
+  for (size_t i = 0; i < range.fields().size(); ++i) {
+    Value& value = range.fields()[i].value;
     value.range = &range;
     value.adaptable = value.never_null = false;
     value.placeholder = -1;
     if (shared != nullptr) value.var = refer_to(context, *shared, i);
     // A name that only the engine knows cannot be seen in use.
-    if (range.fields[i].name.empty()) read_field(context, range.fields[i], {shape.spans[i]});
+    if (range.fields()[i].name.empty()) read_field(context, range.fields()[i], {shape.spans[i]});
   }
   return range;
 }

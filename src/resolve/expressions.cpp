@@ -10,7 +10,6 @@
 #include "src/resolve/columns.h"
 #include "src/resolve/names.h"
 #include "src/resolve/queries.h"
-#include "src/resolve/tables.h"
 #include "src/resolve/tenancy.h"
 #include "src/resolve/typing.h"
 
@@ -60,7 +59,7 @@ bool keeps_identity(const Context& context, const Value& from, const sql::TypeNa
 // A table's name is also a type, and a cast to it shows the table's columns.
 void note_row_type(Context& context, const sql::TypeName& type) {
   const sql::Path path = type.path;
-  const TableName name{std::string(schema_in(path)), std::string(path.back().text)};
+  const TableName name{std::string(sql::qualified(path).schema), std::string(path.back().text)};
   if (context.policy.stated_access(name).access != Access::None) return;
   const catalog::Catalog* catalog = context.setting.catalog;
   if (catalog == nullptr || catalog->find_relation(name.schema, name.name, context.viewpoint()) != nullptr) {

@@ -125,7 +125,7 @@ class FromClause {
     range.name = called.name;
     for (const sql::ColumnDefinition& column : entry.columns) {
       note_type(context_, column.type);
-      range.fields.push_back({column.name.text, named_type(context_, column.type)});
+      range.fields().push_back({column.name.text, named_type(context_, column.type)});
     }
     return range;
   }
@@ -136,22 +136,22 @@ class FromClause {
     Range* whole = nullptr;
     for (const sql::TableFunction::Entry& entry : node.entries) {
       Range& part = function_entry(entry, node.alias, span);
-      if (part.fields.size() == 1 && part.fields.front().name.empty()) {
-        part.fields.front().name = node.entries.size() == 1 && node.alias.name ? node.alias.name.text : part.name;
-        part.fields.front().assumed = part.open;
+      if (part.fields().size() == 1 && part.fields().front().name.empty()) {
+        part.fields().front().name = node.entries.size() == 1 && node.alias.name ? node.alias.name.text : part.name;
+        part.fields().front().assumed = part.open;
       }
       if (whole == nullptr) {
         whole = &part;
         continue;
       }
       read_unlisted(context_, part, {span, ColumnVia::WholeRow, false});
-      whole->fields.insert(whole->fields.end(), part.fields.begin(), part.fields.end());
+      whole->fields().insert(whole->fields().end(), part.fields().begin(), part.fields().end());
       whole->open = whole->open || part.open;
     }
     block_.aggregates = aggregates;
     Range& range = whole != nullptr ? *whole : context_.make<Range>();
-    if (node.with_ordinality) range.fields.push_back({"ordinality", typed({TypeKind::Integer}, false)});
-    for (Field& field : range.fields) field.value.range = &range;
+    if (node.with_ordinality) range.fields().push_back({"ordinality", typed({TypeKind::Integer}, false)});
+    for (Field& field : range.fields()) field.value.range = &range;
     range.from_function = true;
     give_alias(context_, range, node.alias);
     return range;
@@ -248,7 +248,7 @@ void rename_columns(Context& context, Range& range, sql::List<sql::Name> names) 
     for (const sql::Name& name : names) fields.push_back({.name = name.text, .value = {.range = &range}});
     range.open = range.positions_unknown = true;
   }
-  range.fields = std::move(fields);
+  range.fields() = std::move(fields);
   range.renamed = true;
 }
 

@@ -4,7 +4,7 @@
 
 #include "src/resolve/columns.h"
 #include "src/resolve/names.h"
-#include "src/resolve/tables.h"
+#include "src/resolve/reads.h"
 #include "src/resolve/tenancy.h"
 #include "src/resolve/typing.h"
 
@@ -27,7 +27,7 @@ void merge_column(Context& context, Range& range, sql::JoinKind kind, const sql:
   Value merged = kind == sql::JoinKind::Full ? common : kind == sql::JoinKind::Right ? right : left;
   merged.type = left.type == right.type ? left.type : ValueType{};
   merged.width = common.width;
-  range.fields.push_back({name.text, merged});
+  range.fields().push_back({name.text, merged});
 }
 
 // The columns that `side` could share with `other`, where not all of them are known.
@@ -73,10 +73,10 @@ void merge_natural(Context& context, Range& range, sql::JoinKind kind, Span span
 }
 
 void pad(Context& context, Range& side, Span span) {
-  context.spend(1 + side.fields.size(), span);
+  context.spend(1 + side.width(), span);
   side.padded = true;
   if (!side.is_join()) return;
-  for (Field& merged : side.fields) merged.value.nullable = merged.value.padded = true;
+  for (Field& merged : side.fields()) merged.value.nullable = merged.value.padded = true;
   if (side.using_alias != nullptr) pad(context, *side.using_alias, span);
   pad(context, *side.left, span);
   pad(context, *side.right, span);
@@ -111,7 +111,7 @@ Range& join_ranges(Context& context, const sql::Join& join, Range& left, Range& 
     range.using_alias = &context.make<Range>();
     range.using_alias->name = join.using_alias.text;
     range.using_alias->aliased = true;
-    range.using_alias->fields = range.fields;
+    range.using_alias->fields() = range.fields();
   }
   if (join.kind == sql::JoinKind::Right || join.kind == sql::JoinKind::Full) pad(context, left, join.right->span);
   if (join.kind == sql::JoinKind::Left || join.kind == sql::JoinKind::Full) pad(context, right, join.right->span);

@@ -5,21 +5,37 @@
 
 #include "src/base/input_limits.h"
 #include "src/base/text.h"
-#include "src/resolve/tables.h"
+#include "src/resolve/fields.h"
+#include "src/resolve/reads.h"
 
 namespace guard::resolve {
 namespace {
 
-Match match_beyond_ascii(std::string_view a, std::string_view b) {
-  return !(is_ascii(a) && is_ascii(b)) && fold_name(a) == fold_name(b) ? Match::Maybe : Match::No;
+// Makes it the field as an expression sees it now.
+void make_current(Context& context, Field& field) {
+  Value& value = field.value;
+  if (field.stored && context.graph.enabled()) value.var = var_of(context, *value.table, stored_name(field));
+  if (value.range != nullptr && value.range->padded) value.nullable = value.padded = true;
 }
 
-// The field as an expression sees it now.
-Field current(Context& context, Field field) {
-  Value& value = field.value;
-  if (field.stored) value.var = var_of(context, *value.table, stored_name(field));
-  if (value.range != nullptr && value.range->padded) value.nullable = value.padded = true;
-  return field;
+// Visits at least the fields whose names have this catalog::name_key().
+template <class Visit>
+void for_each_field_like(Range& range, uint32_t key, const Visit& visit) {
+  if (!range.lazy) {
+    for (const Field& field : range.fields()) visit(field);
+    return;
+  }
+  const catalog::Relation& relation = *range.table->relation;
+  for (const uint32_t& each : relation.column_keys) {
+    if (each == key) visit(field_of(*range.table, *relation.columns[&each - relation.column_keys.data()], &range));
+  }
+}
+
+bool has_unnamed_field(const Context& context, Range& range) {
+  bool found = false;
+  for_each_field_like(range, catalog::name_key(context.dialect(), {}),
+                      [&](const Field& field) { found = found || field.name.empty(); });
+  return found;
 }
 
 // ctid, rowid and the like, which a table has without declaring them.
@@ -50,21 +66,19 @@ std::optional<Field> implicit_field(const Context& context, Range& range, std::s
 class Collector {
  public:
   Collector(Context& context, Lookup& lookup, const sql::Name& name)
-      : context_(context), lookup_(lookup), name_(name) {}
+      : context_(context), lookup_(lookup), name_(name), key_(catalog::name_key(context.dialect(), name.text)) {}
 
   void in_range(Range& range, bool sure) {
-    context_.spend(1 + range.fields.size(), name_.span);
+    context_.spend(1 + range.width(), name_.span);
     bool found = false;
-    bool has_unnamed = false;
-    for (const Field& field : range.fields) {
-      has_unnamed = has_unnamed || field.name.empty();
+    for_each_field_like(range, key_, [&](const Field& field) {
       // A column known only from a `scope` entry has the policy's spelling, which ignores case.
       const bool from_policy = field.assumed && field.value.column == nullptr;
       const Match match = match_column(from_policy ? Dialect::Sqlite : context_.dialect(), field.name, name_.text);
-      if (match == Match::No) continue;
+      if (match == Match::No) return;
       add(field, sure && match == Match::Yes && !field.assumed);
       found = found || match == Match::Yes;
-    }
+    });
     if (found) return;
     if (range.is_join() && !range.renamed) {
       const size_t first = lookup_.candidates.size();
@@ -75,7 +89,7 @@ class Collector {
       add(*implicit, false);
     } else if (range.open && range.table != nullptr && !range.positions_unknown) {
       add({.name = name_.text, .value = {.range = &range, .table = range.table}, .stored = true}, false);
-    } else if (range.open || (has_unnamed && !context_.postgres())) {
+    } else if (range.open || (!context_.postgres() && has_unnamed_field(context_, range))) {
       add({.name = name_.text, .value = {.range = &range}}, false);
     }
   }
@@ -100,29 +114,31 @@ class Collector {
  private:
   void add(const Field& field, bool definite) {
     context_.spend(sizeof(Lookup::Candidate), name_.span);
-    lookup_.candidates.push_back({current(context_, field), definite, level});
+    make_current(context_, lookup_.candidates.emplace_back(field, definite, level).field);
     lookup_.definite = lookup_.definite || definite;
   }
 
   Context& context_;
   Lookup& lookup_;
   const sql::Name& name_;
+  uint32_t key_;
 };
 
-Match match_range(const Context& context, const Range& range, sql::Path qualifier) {
-  const Match by_name = match_table(context.dialect(), range.name, qualifier.back().text);
-  if (by_name == Match::No || qualifier.size() == 1) return by_name;
+Match match_schema(const Context& context, const Range& range, std::string_view written) {
   if (context.postgres() && (range.aliased || range.table == nullptr)) return Match::No;
   if (range.table == nullptr) return Match::Maybe;
   const std::string& schema = context.reach.tables[range.table->use].table.schema;
   if (schema.empty()) return Match::Maybe;
-  return std::min(by_name, match_table(context.dialect(), schema, qualifier[qualifier.size() - 2].text));
+  return match_table(context.dialect(), schema, written);
 }
 
 template <class Visit>
 void for_each_named(Context& context, Range& range, sql::Path qualifier, const Visit& visit) {
   context.spend(1, qualifier.front().span);
-  if (const Match match = match_range(context, range, qualifier); match != Match::No) visit(range, match);
+  Match match = match_table(context.dialect(), range.name, qualifier.back().text);
+  if (match != Match::No && qualifier.size() > 1)
+    match = std::min(match, match_schema(context, range, sql::qualified(qualifier).schema));
+  if (match != Match::No) visit(range, match);
   // Only PostgreSQL hides the tables of a join behind its alias.
   if (!range.is_join() || (range.aliased && context.postgres())) return;
   if (range.using_alias != nullptr) for_each_named(context, *range.using_alias, qualifier, visit);
@@ -154,7 +170,7 @@ bool expand_join(Context& context, Range& join, Vec<Field>& fields, Span span) {
   const Nesting nesting(context, span);
   Range& first_side = join.right_first ? *join.right : *join.left;
   Range& second_side = join.right_first ? *join.left : *join.right;
-  if (join.fields.empty()) {
+  if (join.fields().empty()) {
     const size_t first = fields.size();
     const bool first_complete = expand(context, first_side, fields, span);
     const bool second_complete = expand(context, second_side, fields, span);
@@ -168,25 +184,25 @@ bool expand_join(Context& context, Range& join, Vec<Field>& fields, Span span) {
   Vec<Field> second(context.memory);
   const bool first_complete = expand(context, first_side, first, span);
   const bool second_complete = expand(context, second_side, second, span);
-  context.spend((first.size() + second.size()) * join.fields.size(), span);
+  context.spend((first.size() + second.size()) * join.fields().size(), span);
   const auto merged = [&](const Field& field) -> const Field* {
-    const auto found = std::ranges::find_if(join.fields, [&](const Field& each) {
+    const auto found = std::ranges::find_if(join.fields(), [&](const Field& each) {
       return match_column(context.dialect(), each.name, field.name) == Match::Yes;
     });
-    return found == join.fields.end() ? nullptr : &*found;
+    return found == join.fields().end() ? nullptr : &*found;
   };
   // Merged columns come first: in USING's order in PostgreSQL, in the first table's in MySQL. SQLite leaves them be.
   if (context.postgres() || !first_complete) {
-    for (const Field& field : join.fields) fields.push_back(current(context, field));
+    for (const Field& field : join.fields()) make_current(context, fields.emplace_back(field));
   } else if (context.mysql_family()) {
     for (const Field& field : first) {
-      if (const Field* common = merged(field)) fields.push_back(current(context, *common));
+      if (const Field* common = merged(field)) make_current(context, fields.emplace_back(*common));
     }
   }
   for (const Field& field : first) {
     const Field* common = merged(field);
     if (common == nullptr) fields.push_back(field);
-    if (common != nullptr && context.sqlite() && first_complete) fields.push_back(current(context, *common));
+    if (common != nullptr && context.sqlite() && first_complete) make_current(context, fields.emplace_back(*common));
   }
   std::ranges::copy_if(second, std::back_inserter(fields), [&](const Field& field) { return !merged(field); });
   return first_complete && second_complete;
@@ -194,16 +210,8 @@ bool expand_join(Context& context, Range& join, Vec<Field>& fields, Span span) {
 
 }  // namespace
 
-Match match_column(Dialect dialect, std::string_view a, std::string_view b) {
-  if (dialect == Dialect::Postgres) return same_word(a, b) ? Match::Yes : Match::No;
-  if (equal_ignoring_ascii_case(a, b)) return Match::Yes;
-  return dialect == Dialect::Sqlite ? Match::No : match_beyond_ascii(a, b);
-}
-
-Match match_table(Dialect dialect, std::string_view a, std::string_view b) {
-  const Match match = match_column(dialect, a, b);
-  // MySQL's lower_case_table_names decides.
-  return is_mysql_family(dialect) && a != b ? std::min(match, Match::Maybe) : match;
+Match match_beyond_ascii(std::string_view a, std::string_view b) {
+  return !(is_ascii(a) && is_ascii(b)) && fold_name(a) == fold_name(b) ? Match::Maybe : Match::No;
 }
 
 Lookup look_up(Context& context, sql::Path path, Scope& scope) {
@@ -235,7 +243,7 @@ Lookup look_up(Context& context, sql::Path path, Scope& scope) {
       });
     }
     // Beside a definite match, any other table with that column would make the engine refuse the name.
-    if (lookup.definite) {
+    if (lookup.definite && lookup.candidates.size() > inner_count + 1) {
       const auto own = std::ranges::subrange(lookup.candidates.begin() + static_cast<ptrdiff_t>(inner_count),
                                              lookup.candidates.end());
       lookup.candidates.erase(
@@ -311,11 +319,11 @@ Vec<Range*> find_ranges(Context& context, sql::Path qualifier, Scope& scope) {
 
 bool expand(Context& context, Range& range, Vec<Field>& fields, Span span) {
   if (range.is_join() && !range.renamed) return expand_join(context, range, fields, span);
-  context.spend(range.fields.size() * sizeof(Field) / 4, span);
-  for (const Field& field : range.fields) {
-    if (!field.hidden) fields.push_back(current(context, field));
+  context.spend(range.fields().size() * sizeof(Field) / 4, span);
+  for (const Field& field : range.fields()) {
+    if (!field.hidden) make_current(context, fields.emplace_back(field));
   }
-  if (fields.size() > limits::result_columns) throw TooComplex{context.origin(span).span, "has too many columns"};
+  if (fields.size() > limits::result_columns) context.give_up(span, "has too many columns");
   return !range.open;
 }
 
@@ -345,8 +353,6 @@ bool contains(Context& context, std::span<Range* const> ranges, const Range* lea
     });
   return found;
 }
-
-std::string_view schema_in(sql::Path name) { return name.size() > 1 ? name[name.size() - 2].text : std::string_view(); }
 
 Span span_of(sql::Path path) {
   const Span first = path.front().span;

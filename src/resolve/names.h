@@ -2,6 +2,8 @@
 
 // Finds what a name stands for. Without a schema the answer is often "any of these", and all of them count.
 
+#include "grammar/sql/tree/qualified_name.h"
+#include "src/base/text.h"
 #include "src/resolve/context.h"
 
 namespace guard::resolve {
@@ -9,8 +11,19 @@ namespace guard::resolve {
 // Maybe: it depends on the server's settings, or on how it folds letters beyond ASCII.
 enum class Match : uint8_t { No, Maybe, Yes };
 
-Match match_column(Dialect dialect, std::string_view a, std::string_view b);
-Match match_table(Dialect dialect, std::string_view a, std::string_view b);
+Match match_beyond_ascii(std::string_view a, std::string_view b);
+
+[[gnu::always_inline]] inline Match match_column(Dialect dialect, std::string_view a, std::string_view b) {
+  if (dialect == Dialect::Postgres) return same_word(a, b) ? Match::Yes : Match::No;
+  if (equal_ignoring_ascii_case(a, b)) return Match::Yes;
+  return dialect == Dialect::Sqlite ? Match::No : match_beyond_ascii(a, b);
+}
+
+[[gnu::always_inline]] inline Match match_table(Dialect dialect, std::string_view a, std::string_view b) {
+  const Match match = match_column(dialect, a, b);
+  // MySQL's lower_case_table_names decides.
+  return is_mysql_family(dialect) && a != b ? std::min(match, Match::Maybe) : match;
+}
 
 struct Lookup {
   struct Candidate {
@@ -19,7 +32,7 @@ struct Lookup {
     Scope* level = nullptr;
   };
 
-  explicit Lookup(Memory memory) : candidates(memory) {}
+  explicit Lookup(Memory memory) : candidates(memory) { candidates.reserve(1); }
 
   Vec<Candidate> candidates;  // innermost first
   bool definite = false;
@@ -58,8 +71,6 @@ void for_each_leaf(Range& range, const Visit& visit) {
   for_each_leaf(*range.right, visit);
 }
 
-// Empty for an unqualified name.
-std::string_view schema_in(sql::Path name);
 Span span_of(sql::Path path);
 std::string spelling_of(sql::Path path);
 

@@ -12,6 +12,7 @@
 #include "src/resolve/expressions.h"
 #include "src/resolve/from.h"
 #include "src/resolve/names.h"
+#include "src/resolve/reads.h"
 #include "src/resolve/tables.h"
 #include "src/resolve/typing.h"
 #include "src/resolve/writes.h"
@@ -20,8 +21,7 @@ namespace guard::resolve {
 namespace {
 
 void add_field(Context& context, Shape& shape, const Field& field, Span span) {
-  if (shape.fields.size() == limits::result_columns)
-    throw TooComplex{context.origin(span).span, "has too many columns"};
+  if (shape.fields.size() == limits::result_columns) context.give_up(span, "has too many columns");
   shape.fields.push_back(field);
   shape.spans.push_back(span);
 }
@@ -257,10 +257,10 @@ Shape& resolve_values(Context& context, const sql::Values& values, Scope* outer,
     for (size_t i = 0; i < items.size(); ++i) {
       shape.open = shape.open || spreads(*row[i]);
       if (&row == &values.rows.front()) {
-        auto& name = context.make<std::pmr::string>();
+        std::string name;
         if (context.dialect() != Dialect::Mariadb)
           name = context.mysql_family() ? fmt::format("column_{}", i) : fmt::format("column{}", i + 1);
-        add_field(context, shape, {name, items[i]}, row[i]->span);
+        add_field(context, shape, {context.memory->text(name), items[i]}, row[i]->span);
       } else if (i < shape.fields.size()) {
         shape.fields[i].value = mingle(context, shape.fields[i].value, items[i], false);
       }

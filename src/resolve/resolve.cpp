@@ -1,5 +1,7 @@
 #include "src/resolve/resolve.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 
@@ -35,7 +37,7 @@ const Shape* resolve_within_limits(Context& context, const sql::Query& query) {
     context.reach = {};
     context.reach.problems.push_back({ProblemKind::Unsupported,
                                       {limit.span},
-                                      "the statement " + limit.reason + " to be analysed",
+                                      fmt::format("the statement {} to be analysed", limit.reason),
                                       "split it into simpler tools"});
     return nullptr;
   }
@@ -50,26 +52,30 @@ void describe_result(const sql::Query& query, const Shape& shape, Reach& reach) 
   reach.result.reserve(shape.fields.size());
   for (size_t i = 0; i < shape.fields.size(); ++i) {
     const Field& field = shape.fields[i];
-    if (!field.assumed)
-      reach.result.push_back({std::string(field.name), field.value.type, field.value.nullable, shape.spans[i]});
+    if (field.assumed) continue;
+    ResultColumn& column = reach.result.emplace_back();
+    column.name.append(field.name);
+    column.type = field.value.type;
+    column.nullable = field.value.nullable;
+    column.span = shape.spans[i];
   }
 }
 
 }  // namespace
 
 Reach reach_of(std::string_view statement, const Setting& setting) {
-  constexpr size_t room_for_most_statements = size_t{64} << 10;
+  std::array<std::byte, size_t{32} << 10> room_for_most_statements;
   sql::Arena arena(room_for_most_statements);
   sql::Parsed parsed = sql::parse(setting.dialect, statement, arena);
-  Context context(setting, arena.resource());
+  Reach reach;
+  Context context(setting, &arena, reach);
   const Shape* shape = nullptr;
   if (parsed.query != nullptr) {
-    context.reach.tables.reserve(4);
-    context.reach.columns.reserve(std::min<size_t>(statement.size() / 8, 64));
-    context.reach.placeholders.reserve(setting.params.size());
+    reach.tables.reserve(4);
+    reach.columns.reserve(std::min<size_t>(statement.size() / 8, 64));
+    reach.placeholders.reserve(setting.params.size());
     shape = resolve_within_limits(context, *parsed.query);
   }
-  Reach& reach = context.reach;
   if (shape != nullptr) {
     settle_scopes(context);
     describe_result(*parsed.query, *shape, reach);
@@ -81,7 +87,7 @@ Reach reach_of(std::string_view statement, const Setting& setting) {
   for (sql::Fault& fault : parsed.faults) {
     reach.problems.push_back({kind_of(fault.kind), {fault.span}, std::move(fault.message), std::move(fault.help)});
   }
-  return std::move(reach);
+  return reach;
 }
 
 std::optional<std::vector<catalog::Column>> describe_query(const catalog::Body& query,
@@ -89,7 +95,8 @@ std::optional<std::vector<catalog::Column>> describe_query(const catalog::Body& 
   if (query.opaque || query.statements.size() != 1) return std::nullopt;
   sql::Arena arena;
   const Setting setting{.dialect = catalog.dialect(), .catalog = &catalog};
-  Context context(setting, arena.resource());
+  Reach reach;
+  Context context(setting, &arena, reach);
   context.shallow = true;
   context.at.body = &query;
   const Shape* shape = resolve_within_limits(context, *query.statements.front());

@@ -2,20 +2,15 @@
 
 // What names can stand for while a statement is resolved. The Context owns all of it.
 
-#include <map>
-#include <memory_resource>
-#include <string>
-#include <vector>
+#include <span>
+#include <string_view>
 
 #include "src/catalog/catalog.h"
 #include "src/model/reach.h"
 #include "src/resolve/confinement.h"
+#include "src/resolve/memory.h"
 
 namespace guard::resolve {
-
-template <class T>
-using Vec = std::pmr::vector<T>;
-using Memory = std::pmr::memory_resource*;
 
 struct Deferred;
 struct Range;
@@ -92,7 +87,7 @@ struct Shared {
 };
 
 // The Vars of one set of rows, by column name.
-using Rows = std::pmr::map<std::pmr::string, Var, std::less<>>;
+using Rows = Map<std::string_view, Var>;
 
 // One use of a table or view.
 struct Table {
@@ -105,23 +100,30 @@ struct Table {
   Table* content = nullptr;
   Vec<Table*> kin;  // the parents and partitions that hold the same rows
   Vec<const catalog::Column*> traced;
-  std::pmr::map<const catalog::Column*, Var> gates;  // for rows that a trigger or cascade gets from several writes
-  uint8_t ops = 0;                                   // a bit for each TableOp recorded
+  Map<const catalog::Column*, Var> gates;  // for rows that a trigger or cascade gets from several writes
+  uint8_t ops = 0;                         // a bit for each TableOp recorded
   bool trigger_row = false;
 };
 
 // One FROM item. A join has both sides, and only its merged columns as fields, until an alias list renames them all.
 struct Range {
-  explicit Range(Memory memory) : fields(memory) {}
+  explicit Range(Memory memory) : fields_(memory) {}
+
+  Vec<Field>& fields() {
+    if (lazy) list_columns();
+    return fields_;
+  }
+  size_t width() const { return lazy ? table->relation->columns.size() : fields_.size(); }
+  bool is_join() const { return left != nullptr; }
 
   std::string_view name;
-  Vec<Field> fields;
   Table* table = nullptr;
   const Shape* subquery = nullptr;
   Range* left = nullptr;
   Range* right = nullptr;
   Range* using_alias = nullptr;
 
+  bool lazy = false;  // its fields are its table's columns, and are not listed until all of them are asked for
   bool aliased = false;
   bool open = false;            // it may have other columns
   bool qualified_only = false;  // `excluded`, NEW and OLD
@@ -132,7 +134,10 @@ struct Range {
   bool right_first = false;     // in `*`, as after a RIGHT JOIN of MySQL's that is NATURAL or has USING
   bool merges_unknown = false;  // a NATURAL join of columns that are not all known
 
-  bool is_join() const { return left != nullptr; }
+ private:
+  void list_columns();
+
+  Vec<Field> fields_;
 };
 
 // An ON condition or a table function's argument. SQLite resolves them as it does WHERE: against the whole FROM clause

@@ -6,8 +6,10 @@
 
 #include "grammar/sql/builtins/builtins.h"
 #include "src/base/text.h"
+#include "src/resolve/fields.h"
 #include "src/resolve/names.h"
 #include "src/resolve/queries.h"
+#include "src/resolve/reads.h"
 #include "src/resolve/tenancy.h"
 #include "src/resolve/typing.h"
 
@@ -18,19 +20,32 @@ using catalog::Relation;
 
 TableName name_of(const Relation& relation) { return {relation.schema, relation.name}; }
 
-Table& record_table(Context& context, TableUse use, const Relation* relation, Rows* rows) {
-  context.spend(sizeof(TableUse), use.origin.span);
+// How the SQL names a table.
+struct Mention {
+  Origin origin;
+  std::string_view alias;
+  std::string_view schema;
+  std::string_view name;
+  bool system = false;
+};
+
+Table& record_table(Context& context, const Mention& mention, const Relation* relation, Rows* rows) {
+  context.spend(sizeof(TableUse), mention.origin.span);
   Table& table = context.make<Table>();
   table.use = static_cast<uint32_t>(context.reach.tables.size());
   table.relation = relation;
   table.rows = rows;
   if (rows == nullptr && context.graph.enabled()) table.rows = &context.make<Rows>();
+  TableUse& use = context.reach.tables.emplace_back();
+  use.table.schema.append(relation != nullptr ? relation->schema : mention.schema);
+  use.table.name.append(relation != nullptr ? relation->name : mention.name);
+  use.origin = mention.origin;
+  use.alias.append(mention.alias);
+  use.system = mention.system;
   if (relation != nullptr) {
-    use.table = name_of(*relation);
     use.defined_at = relation->location;
     use.view = relation->query.has_value();
   }
-  context.reach.tables.push_back(std::move(use));
   require_scopes(context, table);
   return table;
 }
@@ -89,9 +104,9 @@ void add_kin(Context& context, Table& table, const Relation& from, bool upward, 
   }
 }
 
-Table& open_relation(Context& context, const Relation& relation, TableUse use, bool only) {
-  const Span span = use.origin.span;
-  Table& table = record_table(context, std::move(use), &relation, nullptr);
+Table& open_relation(Context& context, const Relation& relation, const Mention& mention, bool only) {
+  const Span span = mention.origin.span;
+  Table& table = record_table(context, mention, &relation, nullptr);
   if (context.shallow) return table;
   if (relation.uncertain_reads && context.policy.restricts_reads()) {
     context
@@ -102,8 +117,8 @@ Table& open_relation(Context& context, const Relation& relation, TableUse use, b
         .cause = relation.uncertain_reads;
   }
   if (relation.query) enter_view(context, table, span);
-  add_kin(context, table, relation, true, span);
-  if (!only) add_kin(context, table, relation, false, span);
+  if (!relation.parents.empty()) add_kin(context, table, relation, true, span);
+  if (!only && !relation.children.empty()) add_kin(context, table, relation, false, span);
   if (relation.content != nullptr) {
     const Excursion via(context, span, content_step(relation));
     table.content = &open_table(context, *relation.content, span);
@@ -140,63 +155,6 @@ void report_unknown_table(Context& context, sql::Path name) {
   problem.suggestion = qualify ? name_of(meant).qualified() : meant.name;
 }
 
-void trace_generated(Context& context, Table& table, const catalog::Column& column, Span span) {
-  if (std::ranges::count(table.traced, &column) != 0) return;
-  if (!context.reach.trusted(context.at.route)) table.traced.push_back(&column);
-  const Excursion into(context, span,
-                       {.kind = StepKind::GeneratedColumn, .name = column.name, .defined_at = column.location},
-                       column.generated);
-  Range& row = range_over(context, table, table.relation->name);
-  if (column.generated->opaque) {
-    std::erase_if(row.fields, [&](const Field& field) { return field.value.column->generated != nullptr; });
-    read_whole_row(context, row, {.span = span, .certain = false});
-  }
-  Scope& scope = context.make<Scope>(nullptr);
-  scope.ranges.push_back(&row);
-  for (const sql::Query* expression : column.generated->statements) resolve_query(context, *expression, &scope, {});
-}
-
-void read_every_column(Context& context, Table& table, Touch touch) {
-  for (const catalog::Column* column : table.relation->columns) {
-    if (!column->hidden) read_field(context, field_of(table, *column), touch);
-  }
-}
-
-void read_stored(Context& context, const Field& field, Touch touch) {
-  Table& table = *field.value.table;
-  const catalog::Column* column = field.value.column;
-  const Relation* relation = table.relation;
-  if (table.trigger_row) touch.via = ColumnVia::TriggerRow;
-  record_column(context, table, field, ColumnOp::Read, touch);
-  if (relation == nullptr || context.shallow) return;
-
-  const Nesting nesting(context, touch.span);
-  if (column == nullptr && relation->uncertain_columns && !field.name.empty()) {
-    read_every_column(context, table, {touch.span, ColumnVia::UnreadMigration, false});
-  }
-  if (column != nullptr && column->generated) trace_generated(context, table, *column, touch.span);
-  // A full-text table's own name stands for all of its text.
-  if (column != nullptr && column->hidden && relation->is_virtual && column->type.kind != TypeKind::Integer) {
-    read_every_column(context, table, {touch.span, ColumnVia::WholeRow, touch.certain});
-  }
-  if (const Field* inner = beneath_view(table, column)) read_field(context, *inner, touch);
-  for (Table* kin : table.kin) {
-    const Field same = counterpart(context, *kin, field);
-    if (same.value.column == nullptr && column != nullptr) continue;
-    const Excursion via(context, touch.span, kin_step(*kin->relation));
-    read_field(context, same, touch);
-  }
-  if (table.content != nullptr) {
-    const Excursion via(context, touch.span, content_step(*relation));
-    const Field same = counterpart(context, *table.content, field);
-    if (relation->shadow) {
-      read_every_column(context, *table.content, {touch.span, ColumnVia::WholeRow, false});
-    } else if (same.value.column != nullptr) {
-      read_field(context, same, touch);
-    }
-  }
-}
-
 void lock_shape(Context& context, const Shape& shape, const sql::RowLock& lock) {
   for (const Scope* block : shape.blocks) {
     for (Range* range : block->ranges) lock_range(context, *range, lock);
@@ -207,19 +165,17 @@ void lock_shape(Context& context, const Shape& shape, const sql::RowLock& lock) 
 
 Range& open_range(Context& context, sql::Path name, const sql::Alias& alias, bool only) {
   const std::string_view table_name = name.back().text;
-  const std::string_view schema = schema_in(name);
+  const std::string_view schema = sql::qualified(name).schema;
   const std::string_view range_name = alias.name ? alias.name.text : table_name;
-  TableUse use{.table = {std::string(schema), std::string(table_name)},
-               .origin = context.origin(span_of(name)),
-               .alias = std::string(range_name),
-               .system = sql::is_system_relation(context.dialect(), fold_name(schema), fold_name(table_name))};
+  const bool system = sql::is_system_relation(context.dialect(), fold_name(schema), fold_name(table_name));
+  const Mention mention{context.origin(span_of(name)), range_name, schema, table_name, system};
   const Relation* relation = nullptr;
-  if (context.setting.catalog != nullptr && !use.system) {
+  if (context.setting.catalog != nullptr && !system) {
     relation = context.setting.catalog->find_relation(schema, table_name, context.viewpoint());
     if (relation == nullptr) report_unknown_table(context, name);
   }
-  Table& table = relation != nullptr ? open_relation(context, *relation, std::move(use), only)
-                                     : record_table(context, std::move(use), nullptr, nullptr);
+  Table& table = relation != nullptr ? open_relation(context, *relation, mention, only)
+                                     : record_table(context, mention, nullptr, nullptr);
   Range& range = range_over(context, table, range_name);
   range.aliased = static_cast<bool>(alias.name);
   return range;
@@ -230,48 +186,11 @@ Table& open_table(Context& context, const Relation& relation, Span span) {
 }
 
 Table& open_other_rows(Context& context, const Table& table, Span span) {
-  TableUse use = context.reach.tables[table.use];
-  use.op = TableOp::Read;
-  use.origin = context.origin(span);
-  return table.relation != nullptr ? open_relation(context, *table.relation, std::move(use), false)
-                                   : record_table(context, std::move(use), nullptr, nullptr);
-}
-
-Range& range_over(Context& context, Table& table, std::string_view name) {
-  Range& range = context.make<Range>();
-  range.name = name;
-  range.table = &table;
-  const Relation* relation = table.relation;
-  range.open = relation == nullptr || relation->uncertain_columns;
-  const auto add = [&](Field field) -> Field& {
-    field.value.range = &range;
-    field.assumed = range.open;
-    return range.fields.emplace_back(field);
-  };
-  if (relation == nullptr) {
-    // A `scope` says that its column exists.
-    if (!context.graph.enabled()) return range;
-    for (const ScopeEntry* scope : context.policy.scopes_of(context.reach.tables[table.use].table)) {
-      const std::string& column = scope->column.column;
-      if (std::ranges::count(range.fields, column, &Field::name) != 0) continue;
-      add({.name = column, .value = {.table = &table}, .stored = true});
-    }
-    return range;
-  }
-  context.spend(relation->columns.size() * sizeof(Field) / 4, {});
-  range.fields.reserve(relation->columns.size());
-  const catalog::Moment moment = context.viewpoint().moment;
-  if (moment == catalog::latest) {
-    for (const catalog::Column* column : relation->columns) add(field_of(table, *column));
-    return range;
-  }
-  const auto starred = context.setting.catalog->columns_at(*relation, moment, true);
-  for (const catalog::NamedColumn& then : context.setting.catalog->columns_at(*relation, moment, false)) {
-    Field& field = add(field_of(table, *then.column));
-    field.name = then.name;
-    field.hidden = field.hidden || std::ranges::count(starred, then.column, &catalog::NamedColumn::column) == 0;
-  }
-  return range;
+  // A copy, since the list grows.
+  const TableUse use = context.reach.tables[table.use];
+  const Mention mention{context.origin(span), use.alias, use.table.schema, use.table.name, use.system};
+  return table.relation != nullptr ? open_relation(context, *table.relation, mention, false)
+                                   : record_table(context, mention, nullptr, nullptr);
 }
 
 void record_op(Context& context, Table& table, TableOp op, Span span) {
@@ -288,36 +207,6 @@ void record_op(Context& context, Table& table, TableOp op, Span span) {
     context.reach.tables.push_back(std::move(another));
   }
   table.ops |= bit;
-}
-
-void record_column(Context& context, const Table& table, const Field& field, ColumnOp op, Touch touch) {
-  context.spend(sizeof(ColumnUse), touch.span);
-  const catalog::Column* column = field.value.column;
-  context.reach.columns.push_back({.table = table.use,
-                                   .column = std::string(stored_name(field)),
-                                   .op = op,
-                                   .via = touch.via,
-                                   .origin = context.origin(touch.span),
-                                   .certain = touch.certain,
-                                   .defined_at = column != nullptr ? column->location : Location{},
-                                   .type = field.value.declared});
-}
-
-void read_field(Context& context, const Field& field, Touch touch) {
-  if (!field.stored && field.deferred == nullptr) return;
-  if (context.at.deferring != nullptr) {
-    context.spend(sizeof(Deferred::Read), touch.span);
-    context.at.deferring->reads.push_back({field, touch, context.at.route});
-    return;
-  }
-  if (field.stored) read_stored(context, field, touch);
-  if (field.deferred == nullptr || std::exchange(field.deferred->used, true)) return;
-  const Span anchor = context.origin(touch.span).span;
-  const Excursion back(context, touch.span);
-  for (const Deferred::Read& read : field.deferred->reads) {
-    context.at = {.route = read.route, .anchor = anchor};
-    read_field(context, read.field, read.touch);
-  }
 }
 
 void lock_range(Context& context, Range& range, const sql::RowLock& lock) {
@@ -337,79 +226,6 @@ void lock_range(Context& context, Range& range, const sql::RowLock& lock) {
     const Excursion into(context, span, view_step(*table->relation));
     lock_shape(context, *table->view->shape, lock);
   });
-}
-
-Field field_of(Table& table, const catalog::Column& column) {
-  const Field* inner = beneath_view(table, &column);
-  Value value = inner != nullptr ? inner->value : column_value(column);
-  if (table.relation->uncertain_columns) value = {.declared = value.declared};
-  // A child table may lift its parent's NOT NULL, and a trigger's row is not checked yet.
-  if (table.trigger_row || (!table.relation->children.empty() && !table.relation->children.front()->is_partition)) {
-    value.nullable = true;
-  }
-  value.adaptable = value.never_null = false;
-  value.placeholder = -1;
-  value.range = nullptr;
-  value.table = &table;
-  value.column = &column;
-  return {.name = column.name, .value = value, .stored = true, .hidden = column.hidden};
-}
-
-Field counterpart(const Context& context, Table& table, const Field& field) {
-  const std::string_view name = stored_name(field);
-  for (const catalog::Column* column : table.relation->columns) {
-    if (match_column(context.dialect(), column->name, name) != Match::No) return field_of(table, *column);
-  }
-  return {.name = name, .value = {.table = &table}, .stored = true};
-}
-
-const Field* beneath_view(const Table& view, const catalog::Column* column) {
-  if (view.view == nullptr) return nullptr;
-  const Shape& shape = *view.view->shape;
-  const auto& columns = view.relation->columns;
-  const auto position = static_cast<size_t>(std::ranges::find(columns, column) - columns.begin());
-  const bool aligned = !shape.open && shape.fields.size() == columns.size() && !view.relation->uncertain_columns;
-  return aligned && position < columns.size() ? &shape.fields[position] : nullptr;
-}
-
-std::string_view stored_name(const Field& field) {
-  return field.value.column != nullptr ? std::string_view(field.value.column->name) : field.name;
-}
-
-Var var_of(Context& context, Table& table, std::string_view column) {
-  if (!context.graph.enabled()) return no_var;
-  // Two columns whose names differ only in case or accents must not share a Var.
-  const std::string key = context.postgres() && table.relation != nullptr ? std::string(column) : ascii_lower(column);
-  Var& var = (*table.rows)[std::pmr::string(key, context.memory)];
-  if (var == no_var) var = context.graph.add();
-  return var;
-}
-
-Var refer_to(Context& context, Shared& shared, size_t field) {
-  if (!context.graph.enabled()) return no_var;
-  const Var inner = shared.shape->fields[field].value.var;
-  shared.gates.resize(shared.shape->fields.size());
-  Var& gate = shared.gates[field];
-  if (gate == no_var) {
-    gate = context.graph.add_gate();
-    context.graph.imply(gate, inner);
-  }
-  const Var reference = context.graph.add();
-  context.graph.imply(inner, reference);
-  context.graph.imply(reference, gate);
-  return reference;
-}
-
-Step content_step(const Relation& relation) {
-  return {.kind = StepKind::ContentTable, .name = relation.name, .defined_at = relation.location};
-}
-
-Step view_step(const Relation& view) {
-  return {.kind = StepKind::View, .name = view.name, .defined_at = view.location, .as_caller = view.as_caller};
-}
-
-Step kin_step(const Relation& kin) {
-  return {.kind = StepKind::Inheritance, .name = kin.name, .defined_at = kin.location};
 }
 
 }  // namespace guard::resolve

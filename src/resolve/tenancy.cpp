@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "src/base/text.h"
+#include "src/resolve/fields.h"
 #include "src/resolve/names.h"
-#include "src/resolve/tables.h"
 #include "src/resolve/typing.h"
 
 namespace guard::resolve {
@@ -16,8 +16,8 @@ struct ScopedColumn {
   const catalog::Column* column = nullptr;
 };
 
-std::vector<ScopedColumn> scoped_columns(const Context& context, const Table& table) {
-  std::vector<ScopedColumn> found;
+Vec<ScopedColumn> scoped_columns(const Context& context, const Table& table) {
+  Vec<ScopedColumn> found(context.memory);
   const TableUse& use = context.reach.tables[table.use];
   if (!context.graph.enabled() || context.shallow) return found;
   for (const ScopeEntry* entry : context.policy.scopes_of(use.table)) {
@@ -107,7 +107,7 @@ void forget_values(Context& context, Table& table) {
   Rows& old_rows = *std::exchange(table.rows, &context.make<Rows>());
   for (const ScopedColumn& scoped : scoped_columns(context, table)) {
     for (const auto& [name, var] : old_rows) {
-      if (name == scoped.name || std::string_view(name) == ascii_lower(scoped.name)) table.rows->emplace(name, var);
+      if (name == scoped.name || name == ascii_lower(scoped.name)) table.rows->emplace(name, var);
     }
   }
 }

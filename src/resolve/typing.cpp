@@ -140,7 +140,7 @@ Value truth_value(Dialect dialect, bool nullable) {
 Value named_type(const Context& context, const sql::TypeName& name) {
   if (name.path.empty()) return {};
   const std::string_view last = name.path.back().text;
-  const std::string_view schema = schema_in(name.path);
+  const std::string_view schema = sql::qualified(name.path).schema;
   std::optional<ValueType> type;
   if (const auto kind = sql::find_type(context.dialect(), last); kind && (schema.empty() || schema == "pg_catalog")) {
     type = ValueType{*kind};

@@ -7,9 +7,11 @@
 #include "src/resolve/assignments.h"
 #include "src/resolve/columns.h"
 #include "src/resolve/expressions.h"
+#include "src/resolve/fields.h"
 #include "src/resolve/from.h"
 #include "src/resolve/names.h"
 #include "src/resolve/queries.h"
+#include "src/resolve/reads.h"
 #include "src/resolve/tables.h"
 #include "src/resolve/tenancy.h"
 
@@ -115,10 +117,10 @@ void resolve_upsert(Context& context, const sql::Insert& insert, const sql::Upse
   inserted.aliased = true;
   inserted.qualified_only = insert.row_alias.columns.empty();
   if (!insert.row_alias.columns.empty()) {
-    inserted.fields.clear();
+    inserted.fields().clear();
     inserted.open = false;
     for (const sql::Name& name : insert.row_alias.columns)
-      inserted.fields.push_back({.name = name.text, .value = {.range = &inserted}});
+      inserted.fields().push_back({.name = name.text, .value = {.range = &inserted}});
   }
   scope.ranges.push_back(&inserted);
   if (context.mysql_family()) {
@@ -175,7 +177,7 @@ Shape& resolve_insert(Context& context, const sql::Query& query, const sql::Inse
   if (insert.source != nullptr && values == nullptr) {
     source = &resolve_query(context, *insert.source, outer, {});
     rows.width_known = !source->open;
-    Vec<Value>& row = rows.rows.emplace_back();
+    Vec<Value>& row = rows.rows.emplace_back(context.memory);
     for (const Field& field : source->fields) row.push_back(field.value);
   }
   if (!insert.subscripts.empty()) rows.width_known = false;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
 #include <initializer_list>
 #include <memory>
 #include <memory_resource>
@@ -11,9 +13,11 @@
 namespace guard::sql {
 
 // Holds the nodes of trees, and frees them all at once.
-class Arena {
+class Arena final : public std::pmr::memory_resource {
  public:
-  explicit Arena(size_t first_block_bytes = 8192) : memory_(first_block_bytes) {}
+  explicit Arena(size_t first_block_bytes = 8192) : heap_(first_block_bytes) {}
+  // Takes nothing from the heap until `first_block` is full.
+  explicit Arena(std::span<std::byte> first_block) : room_(first_block), heap_(2 * first_block.size()) {}
 
   template <class T>
   T* make(T node) {
@@ -45,15 +49,29 @@ class Arena {
 
   std::string_view text(std::string_view text) { return {list(text).data(), text.size()}; }
 
-  std::pmr::memory_resource* resource() { return &memory_; }
+  std::pmr::memory_resource* resource() { return this; }
 
- private:
+  // Room for `count` values that are not yet constructed.
   template <class T>
   T* allocate(size_t count) {
-    return count == 0 ? nullptr : std::pmr::polymorphic_allocator<T>(&memory_).allocate(count);
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): T may well be a pointer
+    return count == 0 ? nullptr : static_cast<T*>(take(count * sizeof(T), alignof(T)));
   }
 
-  std::pmr::monotonic_buffer_resource memory_;
+ private:
+  [[gnu::always_inline]] void* take(size_t bytes, size_t alignment) {
+    if (bytes + alignment > room_.size()) return heap_.allocate(bytes, alignment);
+    const size_t left = room_.size() - bytes;
+    room_ = room_.first(left - (reinterpret_cast<uintptr_t>(room_.data() + left) & (alignment - 1)));
+    return room_.data() + room_.size();
+  }
+
+  void* do_allocate(size_t bytes, size_t alignment) override { return take(bytes, alignment); }
+  void do_deallocate(void*, size_t, size_t) override {}
+  bool do_is_equal(const std::pmr::memory_resource& other) const noexcept override { return this == &other; }
+
+  std::span<std::byte> room_;  // of the first block, which is used up from its end
+  std::pmr::monotonic_buffer_resource heap_;
 };
 
 }  // namespace guard::sql
