@@ -7,6 +7,7 @@ runtime_lib = static_library(
     'doctor.cpp',
     'idempotency.cpp',
     'json_text.cpp',
+    'json_tokens.cpp',
     'mcp.cpp',
     'param_checks.cpp',
     'pool.cpp',

@@ -1,58 +1,76 @@
 #include "src/runtime/scrubber.h"
 
-#include <simdjson.h>
-
 #include <algorithm>
 
 #include "src/base/text.h"
 #include "src/runtime/json_text.h"
+#include "src/runtime/json_tokens.h"
 #include "src/runtime/redaction.h"
 
 namespace guard {
 namespace {
 
-constexpr std::string_view blanks = " \t\r\n";
 // JSON inside a JSON string inside a JSON string... Deeper strings are masked whole.
 constexpr int max_encodings = 8;
 
-size_t skip_blanks(std::string_view text, size_t at) {
-  return std::min(text.find_first_not_of(blanks, at), text.size());
-}
-
 bool looks_like_json(std::string_view text) {
   if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
-  return text.substr(skip_blanks(text, 0), 1).find_first_of("{[\"") == 0;
+  text.remove_prefix(json_tokens::skip_blanks(text, 0));
+  return text.starts_with('{') || text.starts_with('[') || text.starts_with('"');
 }
 
-size_t end_of_string(std::string_view text, size_t quote) {
-  for (size_t at = quote + 1; at < text.size(); at += text[at] == '\\' ? 2 : 1) {
-    if (text[at] == '"') return at + 1;
+// A text with changes made from left to right. It is copied only if there are any.
+class Revision {
+ public:
+  explicit Revision(std::string_view text) : text_(text) {}
+
+  void replace_string(size_t start, size_t end, std::string_view content) {
+    append_json_string(revised_.append(text_, copied_, start - copied_), content);
+    copied_ = end;
   }
-  return text.size();
-}
 
-// Where the comma or bracket after a value stands.
-size_t end_of_value(std::string_view text, size_t at) {
-  for (size_t depth = 0; at < text.size(); at = text[at] == '"' ? end_of_string(text, at) : at + 1) {
-    const bool closes = text[at] == '}' || text[at] == ']';
-    if (depth == 0 && (closes || text[at] == ',')) break;
-    if (closes) --depth;
-    if (text[at] == '{' || text[at] == '[') ++depth;
+  // Gives the place where the text goes on.
+  size_t remove_member(size_t key, size_t colon, std::string_view quote) {
+    revised_.append(text_, copied_, key - copied_);
+    copied_ = json_tokens::end_of_value(text_, colon + 1, quote);
+    // One comma goes with the member: the one after it, or else the one before it.
+    if (text_.substr(copied_).starts_with(',')) return copied_ = json_tokens::skip_blanks(text_, copied_ + 1);
+    const size_t last = revised_.find_last_not_of(json_tokens::parts_of_blanks);
+    if (last != std::string::npos && revised_[last] == ',') revised_.resize(last);
+    return copied_;
   }
-  return at;
-}
 
-std::string_view unquoted(std::string_view token) {
-  return token.substr(1, token.size() - (token.size() > 1 && token.ends_with('"') ? 2 : 1));
-}
+  std::optional<std::string> finish() {
+    if (copied_ == 0) return std::nullopt;
+    return std::move(revised_.append(text_, copied_));
+  }
 
-// Nothing where an escape is broken, so that there is no telling what a reader would make of it.
-std::optional<std::string> content_of(std::string_view token) {
-  if (token.find('\\') == std::string_view::npos) return std::string(unquoted(token));
-  thread_local simdjson::dom::parser parser;
-  std::string_view content;
-  if (parser.parse(token.data(), token.size()).get(content) != simdjson::SUCCESS) return std::nullopt;
-  return std::string(content);
+ private:
+  std::string_view text_;
+  std::string revised_;
+  size_t copied_ = 0;
+};
+
+struct EmbeddedKey {
+  std::string name;
+  std::string_view quote;
+  size_t colon;
+};
+
+std::optional<EmbeddedKey> embedded_key_at(std::string_view text, size_t at) {
+  const std::string_view quote = json_tokens::quote_at(text, at);
+  if (quote.empty()) return std::nullopt;
+  const std::string_view rest = text.substr(at + quote.size());
+  const size_t size = std::min(rest.find('"'), rest.size()) - quote.find('"');
+  if (size > rest.size() || !rest.substr(size).starts_with(quote)) return std::nullopt;
+  const size_t colon = json_tokens::skip_blanks(text, at + size + 2 * quote.size());
+  if (!text.substr(colon).starts_with(':')) return std::nullopt;
+  EmbeddedKey key{std::string(rest.substr(0, size)), quote, colon};
+  if (key.name.find('\\') == std::string::npos) return key;
+  std::string token = "\"";
+  for (size_t i = 0; i < size; i += rest[i] == '\\' ? quote.size() : 1) token += rest[i];
+  key.name = json_tokens::content_of(token + '"').value_or(key.name);
+  return key;
 }
 
 }  // namespace
@@ -75,52 +93,55 @@ std::optional<std::string> Scrubber::undecodable(std::string_view written) const
 
 std::optional<std::string> Scrubber::text(std::string_view value, int encodings) const {
   if (idle()) return std::nullopt;
-  std::optional<std::string> pruned;
+  std::optional<std::string> scrubbed;
+  const auto adopt = [&](std::optional<std::string> changed) {
+    if (changed) value = *(scrubbed = std::move(changed));
+  };
   if (looks_like_json(value)) {
     if (encodings >= max_encodings) return std::string(redaction_mask);
-    pruned = json(value, encodings);
+    adopt(json(value, encodings));
   }
-  auto masked = redact(pruned ? *pruned : value, redactions_);
-  return masked ? masked : pruned;
+  adopt(without_embedded_keys(value));
+  adopt(redact(value, redactions_));
+  return scrubbed;
+}
+
+std::optional<std::string> Scrubber::without_embedded_keys(std::string_view value) const {
+  if (denied_keys_.empty() || value.find('"') == std::string_view::npos) return std::nullopt;
+  Revision revision(value);
+  for (size_t at = 0; at < value.size();) {
+    if (const char before = value[at++]; before != '{' && before != ',') continue;
+    at = json_tokens::skip_blanks(value, at);
+    for (std::optional<EmbeddedKey> key; (key = embedded_key_at(value, at)) && denies(key->name);) {
+      at = revision.remove_member(at, key->colon, key->quote);
+    }
+  }
+  return revision.finish();
 }
 
 std::optional<std::string> Scrubber::json(std::string_view value, int encodings) const {
   if (idle()) return std::nullopt;
-  std::string out;
-  size_t copied = 0;
+  Revision revision(value);
   for (size_t at = 0; (at = value.find('"', at)) != std::string_view::npos;) {
-    const size_t end = end_of_string(value, at);
-    const size_t next = skip_blanks(value, end);
+    const size_t end = json_tokens::end_of_string(value, at);
+    const size_t next = json_tokens::skip_blanks(value, end);
     const std::string_view token = value.substr(at, end - at);
-    const auto content = content_of(token);
+    const auto content = json_tokens::content_of(token);
     if (value.substr(next).starts_with(':') && (!content || denies(*content))) {
-      out.append(value.substr(copied, at - copied));
-      copied = end_of_value(value, next + 1);
-      // One comma goes with the member: the one after it, or else the one before it.
-      if (value.substr(copied).starts_with(',')) {
-        copied = skip_blanks(value, copied + 1);
-      } else if (const size_t last = out.find_last_not_of(blanks); last != std::string::npos && out[last] == ',') {
-        out.resize(last);
-      }
-      at = copied;
+      at = revision.remove_member(at, next, json_tokens::plain_quote);
       continue;
     }
-    if (const auto scrubbed = content ? text(*content, encodings + 1) : undecodable(unquoted(token))) {
-      out.append(value.substr(copied, at - copied));
-      append_json_string(out, *scrubbed);
-      copied = end;
+    if (const auto scrubbed = content ? text(*content, encodings + 1) : undecodable(json_tokens::unquoted(token))) {
+      revision.replace_string(at, end, *scrubbed);
     }
     at = end;
   }
-  if (copied == 0) return std::nullopt;
-  return out.append(value.substr(copied));
+  return revision.finish();
 }
 
 std::optional<std::string> Scrubber::bytes(std::string_view value) const {
-  if (denied_keys_.empty() || !looks_like_json(value) || find_invalid_utf8(value) != std::string_view::npos) {
-    return std::nullopt;
-  }
-  return Scrubber(denied_keys_, {}).json(value);
+  if (denied_keys_.empty() || find_invalid_utf8(value) != std::string_view::npos) return std::nullopt;
+  return Scrubber(denied_keys_, {}).text(value);
 }
 
 }  // namespace guard

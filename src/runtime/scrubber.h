@@ -21,12 +21,14 @@ class Scrubber {
   // It works on tokens and demands no validity, because databases hold JSON that a strict parser would refuse, and
   // that must not be a way out for a denied key. What it keeps, huge numbers included, it keeps byte for byte.
   std::optional<std::string> json(std::string_view value, int encodings = 0) const;
-  // For bytes, which lose denied keys if they are JSON, but are not redacted.
+  // For bytes, which lose denied keys if they are text, but are not redacted.
   std::optional<std::string> bytes(std::string_view value) const;
 
  private:
   bool idle() const { return denied_keys_.empty() && redactions_.empty(); }
   bool denies(std::string_view key) const;
+  // Finds JSON anywhere in other text, however often it has been quoted on the way.
+  std::optional<std::string> without_embedded_keys(std::string_view value) const;
   // For a JSON string with a broken escape. If it has quotes inside, it may hold JSON, and is masked whole.
   std::optional<std::string> undecodable(std::string_view written) const;
 

@@ -35,6 +35,26 @@ TEST(Scrubber, RemovesDeniedKeysAndNothingElse) {
   EXPECT_EQ(denying().bytes(R"({"ssn": 1})"), "{}");
 }
 
+TEST(Scrubber, FindsJsonInsideOtherText) {
+  for (const auto& [given, wanted] : Cases{
+           {R"x((1,"{""a"": 1, ""ssn"": ""x\\"", y""}",b))x", R"x((1,"{""a"": 1}",b))x"},
+           {R"x((1,"{""\\u0073sn"": 1, ""secret_a"": [2, 3], ""b"": 4}"))x", R"x((1,"{""b"": 4}"))x"},
+           {R"(a 5" disk: {"ssn": 1} and {"ssn": 2})", R"(a 5" disk: {} and {})"},
+           {R"({"a": 1} 5" {"ssn": 1})", R"({"a": 1} 5" {})"},
+           {R"(sent "{\n\t\"ssn\": 1,\n\t\"a\": 2}")", R"(sent "{\n\t\"a\": 2}")"},
+           {R"(sent {"a": "{\"ssn\": \"\ud800\"}"})", R"(sent {"a": "{}"})"},
+           {R"(sent "{\"a\": 2,\n\t\"ssn\": 1\n}")", R"(sent "{\"a\": 2}")"},
+           {R"({"a": "cut {\"ssn\": 12", "b": 1})", R"({"a": "cut {", "b": 1})"},
+           // Where the quoting is not understood, the rest goes.
+           {R"(E'{"a": 1, "ssn": "x\\"y, z"}')", R"(E'{"a": 1)"},
+           {R"(the "ssn": a number, "ssn" again)", R"(the "ssn": a number, "ssn" again)"},
+           {R"x((ssn,"ssn",":"))x", R"x((ssn,"ssn",":"))x"},
+       }) {
+    EXPECT_EQ(denying().text(given).value_or(given), wanted);
+  }
+  EXPECT_EQ(denying().bytes(R"(sent {"ssn": 1})"), "sent {}");
+}
+
 // Gives a document, and the same without its denied keys.
 std::pair<nlohmann::json, nlohmann::json> random_document(std::mt19937& random, int depth) {
   const std::vector<std::string> words = {"ssn", "Ssn", "secret_", "a", "b\"", "\\", ",", "}", "é"};
@@ -62,6 +82,32 @@ TEST(Scrubber, AgreesWithRemovalFromAParsedDocument) {
     const auto [whole, kept] = random_document(random, 4);
     const std::string text = whole.dump(round % 2 == 0 ? -1 : 1, ' ', round % 3 == 0);
     ASSERT_EQ(nlohmann::json::parse(denying().json(text).value_or(text)), kept) << text;
+  }
+}
+
+// As PostgreSQL prints a row, or an array, that holds `text`.
+std::string printed_within(bool row, std::string_view text) {
+  std::string printed = row ? "(1,\"" : "{a,\"";
+  for (const char c : text) {
+    if (c == '"' || c == '\\') printed += row ? c : '\\';
+    printed += c;
+  }
+  return printed + (row ? "\")" : "\"}");
+}
+
+TEST(Scrubber, AgreesThroughAnyNestingOfRowsAndArrays) {
+  std::mt19937 random(2);
+  for (int round = 0; round < 2000; ++round) {
+    const auto [whole, kept] = random_document(random, 4);
+    std::string given = whole.dump();
+    std::string wanted = kept.dump();
+    for (auto layers = random() % 5; layers > 0; --layers) {
+      const bool row = random() % 2 == 0;
+      given = printed_within(row, given);
+      wanted = printed_within(row, wanted);
+    }
+    ASSERT_EQ(denying().text(given).value_or(given), wanted) << given;
+    ASSERT_EQ(denying().text("see " + given).value_or("see " + given), "see " + wanted) << given;
   }
 }
 

@@ -136,6 +136,29 @@ def test_denied_keys_and_redacted_patterns_do_not_leave(db):
     assert row["note"] == "[redacted], [redacted], [redacted], [redacted], order 12345"
 
 
+def test_denied_keys_do_not_leave_inside_other_text(db):
+    db.create("CREATE TABLE people (ssn TEXT); CREATE TABLE notes (id INT, doc JSON, doc_text TEXT);")
+    values = db.pick(
+        postgres=["n", "n::text", "ROW(n, 1)::text", "ARRAY[n]", "ARRAY[ROW(ARRAY[n])]::text", "to_jsonb(n::text)",
+                  "'5\" ' || doc::text", "format('%s and %L', n, doc)", "xmlelement(name x, doc)"],
+        sqlite=["'5\" ' || doc", "quote(doc)", "'x' || json_quote(doc_text)"],
+        mysql=["CONCAT('5\" ', doc)", "QUOTE(doc_text)", "CONCAT('x', JSON_QUOTE(doc_text))"])
+    app = db.compile(db.tool("add_note", "INSERT INTO notes (id, doc, doc_text) VALUES (?, ?, ?)", "id:integer",
+                             "a:string", "b:string"),
+                     *(db.tool(f"get_v{i}", f"SELECT {value} AS v FROM notes n WHERE id = ?", "id:integer")
+                       for i, value in enumerate(values)), policy='table notes write\ndeny-column "people.ssn"')
+    with app.serve() as client:
+        for number, secret in enumerate(["hunter2", {"a": ['", hunter2\\', "}hunter2"]}]):
+            doc = json.dumps({"a": "kept", "ssn": secret, "zzzz": [{"SSN": secret}]})
+            client.call("add_note", id=number, a=doc, b=doc)
+            for i, value in enumerate(values):
+                seen = json.dumps(client.rows(f"get_v{i}", id=number))
+                assert "kept" in seen and "hunter2" not in seen, value
+        if db.engine == "postgres":
+            client.call("add_note", id=9, a='{"ssn": 1, "a": "b"}')
+            assert client.rows("get_v1", id=9) == [{"v": '(9,"{""a"": ""b""}",)'}]
+
+
 @pytest.mark.parametrize("migration", ["ALTER TABLE t ADD COLUMN secret INT DEFAULT 4242",
                                        "ALTER TABLE t RENAME COLUMN b TO secret"])
 def test_a_star_that_a_migration_changes_fails(db, migration):

@@ -1,0 +1,36 @@
+#pragma once
+
+// The tokens of JSON that need not be valid, or whole.
+//
+// JSON that has been put inside a quoted string has its own quotes spelt otherwise: `""` in a PostgreSQL row, `\"` in
+// an array, `\"\"` in an array of rows. Each such layer turns every quote and backslash into two characters, so the
+// spelling of a quote, `quote` below, also tells how wide a backslash is.
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace guard::json_tokens {
+
+inline constexpr std::string_view plain_quote = "\"";
+
+// Takes `\n`, `\r` and `\t` for blanks too, which is what a layer of JSON makes of them.
+size_t skip_blanks(std::string_view text, size_t at);
+inline constexpr std::string_view parts_of_blanks = " \n\r\t\\nrt";
+
+// How the quote at `at` is spelt, or nothing if there is none.
+std::string_view quote_at(std::string_view text, size_t at);
+
+// Just past the string that opens at `at`.
+size_t end_of_string(std::string_view text, size_t at, std::string_view quote = plain_quote);
+
+// Where the comma or bracket after the value at `at` stands. The end of the text if there is no telling.
+size_t end_of_value(std::string_view text, size_t at, std::string_view quote);
+
+// A string token without its quotes.
+std::string_view unquoted(std::string_view token);
+
+// A string token, decoded. Nothing where an escape is broken, so that there is no telling what a reader would see.
+std::optional<std::string> content_of(std::string_view token);
+
+}  // namespace guard::json_tokens
