@@ -12,6 +12,7 @@
 #include <variant>
 #include <vector>
 
+#include "src/drivers/cancellation.h"
 #include "src/drivers/failure.h"
 #include "src/manifest/manifest.h"
 
@@ -55,6 +56,13 @@ class RowSink {
   virtual void end_array() = 0;
 };
 
+struct Call {
+  const manifest::Tool& tool;
+  std::span<const BoundValue> values;  // one for each param
+  RowSink& rows;
+  const CancelCheck& cancelled;
+};
+
 struct Written {
   uint64_t rows = 0;
   std::optional<int64_t> last_insert_id;
@@ -84,8 +92,8 @@ class Connection {
  public:
   virtual ~Connection() = default;
 
-  // A tool that writes runs in a transaction, which is committed only within its max-writes. Any other cannot write.
-  virtual Fallible<Written> run(const manifest::Tool& tool, std::span<const BoundValue> values, RowSink& rows) = 0;
+  // A tool that writes runs in a transaction, which is committed only if `may_commit` agrees. Any other cannot write.
+  virtual Fallible<Written> run(const Call& call) = 0;
   // False when the session is lost or spoilt, and must be closed.
   virtual bool reusable() const = 0;
   // Prepares without running.
@@ -105,6 +113,9 @@ struct Driver {
 };
 
 inline bool needs_writable_transaction(const manifest::Tool& tool) { return tool.writes() || tool.locks_rows(); }
+
+// The last check before a commit.
+Fallible<Written> may_commit(const Call& call, const Written& written);
 
 // Whether the statement itself makes such a write.
 inline bool makes_write(const manifest::Tool& tool, std::initializer_list<manifest::WriteKind> kinds) {

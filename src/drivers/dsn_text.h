@@ -2,8 +2,6 @@
 
 // The parts that every engine's DSN shares.
 
-#include <algorithm>
-#include <initializer_list>
 #include <string>
 #include <string_view>
 #include <utility>

@@ -58,6 +58,10 @@ tl::unexpected<Failure> timed_out(uint64_t timeout_ms) {
   return fail(Timeout, fmt::format("the statement was cancelled: statement-timeout is {} ms", timeout_ms));
 }
 
+tl::unexpected<Failure> call_cancelled() {
+  return fail(ErrorCode::Cancelled, "the call was cancelled, and nothing was committed");
+}
+
 tl::unexpected<Failure> connection_lost() {
   return fail(UpstreamFailed, "the connection to the database was lost, and nothing was committed");
 }
@@ -67,11 +71,6 @@ tl::unexpected<Failure> commit_unconfirmed() {
               "the database did not answer the commit, so it is unknown whether the write was applied; check before "
               "repeating it",
               Aftermath::FateUnknown);
-}
-
-tl::unexpected<Failure> too_many_writes(uint64_t written, uint64_t allowed) {
-  return fail(ForbiddenPolicy, fmt::format("the statement changed {} rows but max-writes is {}, so it was rolled back",
-                                           written, allowed));
 }
 
 tl::unexpected<Failure> schema_changed(std::string_view how) {

@@ -16,12 +16,13 @@ enum class ErrorCode : uint8_t {
   Timeout,
   UpstreamFailed,
   Internal,
+  Cancelled,  // only the audit log sees it, since such a call gets no answer
 };
 
 constexpr std::string_view name_of(ErrorCode code) {
-  constexpr std::array<std::string_view, 7> names = {"invalid_argument", "forbidden.policy", "constraint_violation",
+  constexpr std::array<std::string_view, 8> names = {"invalid_argument", "forbidden.policy", "constraint_violation",
                                                      "rate_limited",     "timeout",          "upstream_failed",
-                                                     "internal"};
+                                                     "internal",         "cancelled"};
   return names.at(static_cast<size_t>(code));
 }
 
@@ -49,9 +50,9 @@ inline tl::unexpected<Failure> fail(ErrorCode code, std::string message, Afterma
 
 // The failures that every driver words alike.
 tl::unexpected<Failure> timed_out(uint64_t timeout_ms);
+tl::unexpected<Failure> call_cancelled();
 tl::unexpected<Failure> connection_lost();
 tl::unexpected<Failure> commit_unconfirmed();
-tl::unexpected<Failure> too_many_writes(uint64_t written, uint64_t allowed);
 tl::unexpected<Failure> schema_changed(std::string_view how);
 tl::unexpected<Failure> placeholders_differ();
 tl::unexpected<Failure> cannot_connect(std::string_view reason);

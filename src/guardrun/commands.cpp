@@ -73,9 +73,9 @@ int run_serve(const RunOptions& options) {
   Service service = start_service(options);
   const McpServer server(service, options.version);
   if (!options.over_http) {
-    if (!serve_stdio(server, service.threads_needed(), stop_signal))
-      throw std::runtime_error("cannot write to standard output");
-    return exit_clean;
+    const StdioThreads threads{.most = service.threads_needed(), .for_quick_calls = service.calls_worth_overlapping()};
+    if (serve_stdio(server, threads, stop_signal)) return exit_clean;
+    throw std::runtime_error("cannot write to standard output");
   }
   HttpOptions http = options.http;
   if (const char* token = std::getenv("GUARDRUN_TOKEN")) {

@@ -9,6 +9,7 @@
 #include "src/base/scalar_text.h"
 #include "src/base/text.h"
 #include "src/drivers/dsn_text.h"
+#include "src/guardrun/http_channel.h"
 
 namespace guard {
 namespace {
@@ -92,12 +93,11 @@ void answer_post(const McpServer& server, const HttpOptions& options, const Requ
 
   // Otherwise httplib compresses the answer, with Brotli at its slowest.
   const_cast<Request&>(request).headers.erase("Accept-Encoding");
-  const auto header = [&](const char* name) {
-    return request.has_header(name) ? std::optional(request.get_header_value(name)) : std::nullopt;
-  };
-  const McpHeaders headers{header("MCP-Protocol-Version"), header("Mcp-Method"), header("Mcp-Name")};
-  response.status = server.handle(body, response.body, &headers);
-  if (!response.body.empty()) response.set_header("Content-Type", json_type);
+  HttpChannel channel(request, response);
+  response.status = server.handle(body, response.body, channel);
+  // A request must get JSON or a stream. That of a cancelled call ends with no event.
+  if (response.status != 202)
+    response.set_header("Content-Type", response.body.empty() ? "text/event-stream" : json_type);
 }
 
 tl::expected<void, std::string> serve(const McpServer& server, const HttpOptions& options, size_t threads,

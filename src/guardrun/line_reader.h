@@ -15,6 +15,8 @@ class LineReader {
   enum class Status : uint8_t { Line, TooLong, End };
   // A line that is too long is reported at once, and the rest of it is skipped.
   Status next(std::string& line);
+  // Whether more input has been read already.
+  bool has_more() const { return start_ < buffer_.size(); }
 
  private:
   bool fill();

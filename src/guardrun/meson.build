@@ -29,7 +29,7 @@ guardrun_settings = {
 
 # A module is built where its libraries are found. It takes the project's own code from the program that loads it.
 http_module = {
-  'sources': files('http_transport.cpp'),
+  'sources': files('http_channel.cpp', 'http_transport.cpp'),
   'libraries': [dependency('cpp-httplib', static: false, required: false), dependency('libsodium', static: false)],
 }
 module_headers = manifest_dep.partial_dependency(compile_args: true, includes: true, sources: true)

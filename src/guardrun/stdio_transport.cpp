@@ -8,7 +8,9 @@
 #include <chrono>
 #include <condition_variable>
 #include <mutex>
+#include <system_error>
 #include <thread>
+#include <utility>
 #include <vector>
 
 #include "src/base/input_limits.h"
@@ -23,11 +25,11 @@ constexpr std::chrono::microseconds worth_a_handover(500);
 
 // Handing a call to another thread costs more than a point lookup does. So the thread that reads a message also
 // answers it, while a second one stands by and takes over the reading if that answer is slow.
-// While answers are slow, as from a distant database, it takes over without waiting.
+// It takes over without waiting while answers are slow, and in a burst of calls that would each wait for a server.
 class StdioTransport {
  public:
-  StdioTransport(const McpServer& server, size_t max_threads, int stop_signal)
-      : server_(server), max_threads_(max_threads), input_(STDIN_FILENO, stop_signal, limits::mcp_message_bytes) {}
+  StdioTransport(const McpServer& server, StdioThreads limits, int stop_signal)
+      : server_(server), limits_(limits), input_(STDIN_FILENO, stop_signal, limits::mcp_message_bytes) {}
 
   bool run() {
     work();
@@ -37,6 +39,19 @@ class StdioTransport {
   }
 
  private:
+  // A thread keeps the input until its call is listed, or else a cancellation right behind the call could miss it.
+  class Turn final : public McpChannel {
+   public:
+    explicit Turn(StdioTransport& transport) : transport_(transport) {}
+    void on_listed() override {
+      if (std::exchange(holds_input_, false)) transport_.leave_input();
+    }
+
+   private:
+    StdioTransport& transport_;
+    bool holds_input_ = true;
+  };
+
   void work() {
     std::string line;
     std::string reply;
@@ -46,14 +61,12 @@ class StdioTransport {
       reading_ = true;
       lock.unlock();
       const auto status = output_failed_ ? LineReader::Status::End : input_.next(line);
-      lock.lock();
-      if (status == LineReader::Status::End) break;
-      leave_input();
-      lock.unlock();
       const auto start = std::chrono::steady_clock::now();
-      answer(status, line, reply);
+      if (status != LineReader::Status::End) answer(status, line, reply);
       const bool slow = std::chrono::steady_clock::now() - start > worth_a_handover;
       lock.lock();
+      if (status == LineReader::Status::End) break;
+      --answering_;
       slow_ = slow;
     }
     ended_ = true;
@@ -61,12 +74,21 @@ class StdioTransport {
     vacancy_.notify_all();
   }
 
+  bool wants_reader() const { return !reading_ && (slow_ || (burst_ && answering_ < limits_.for_quick_calls)); }
+
   void leave_input() {
+    std::unique_lock lock(mutex_);
+    burst_ = input_.has_more();
     reading_ = false;
+    ++answering_;
     ++messages_;
-    if (watcher_asleep_ || slow_) activity_.notify_one();
-    if (spare_threads_ > 0 || threads_.size() + 1 >= max_threads_) return;
-    ++spare_threads_;
+    if (spare_threads_ == 0 && threads_.size() + 1 < limits_.most) add_thread();
+    const bool wake_watcher = watcher_asleep_ || wants_reader();
+    lock.unlock();
+    if (wake_watcher) activity_.notify_one();
+  }
+
+  void add_thread() try {
     threads_.emplace_back([this] {
       std::unique_lock lock(mutex_);
       --spare_threads_;
@@ -74,16 +96,21 @@ class StdioTransport {
       lock.unlock();
       work();
     });
+    ++spare_threads_;
+  } catch (const std::system_error&) {
+    // The system allows no more, so calls wait for those that there are.
+    limits_.most = threads_.size() + 1;
   }
 
-  // Waits until one message has kept the input unread for too long. False if the input ends first.
+  // Waits until the input wants a reader, or one message has kept it unread for too long. False if the input ends
+  // first.
   bool stand_by(std::unique_lock<std::mutex>& lock) {
     ++spare_threads_;
     vacancy_.wait(lock, [&] { return !watched_ || ended_; });
     watched_ = true;
     while (!ended_) {
       const uint64_t seen = messages_;
-      if (activity_.wait_for(lock, patience, [&] { return ended_ || (slow_ && !reading_); })) break;
+      if (activity_.wait_for(lock, patience, [&] { return ended_ || wants_reader(); })) break;
       if (messages_ != seen) continue;
       if (!reading_) {
         slow_ = true;
@@ -101,11 +128,13 @@ class StdioTransport {
 
   void answer(LineReader::Status status, std::string_view line, std::string& reply) {
     reply.clear();
+    Turn turn(*this);
     if (status == LineReader::Status::TooLong) {
       reply = McpServer::too_large();
     } else if (!trim(line).empty()) {
-      server_.handle(line, reply);
+      server_.handle(line, reply, turn);
     }
+    turn.on_listed();
     if (!reply.empty()) send(reply += '\n');
   }
 
@@ -124,7 +153,7 @@ class StdioTransport {
   }
 
   const McpServer& server_;
-  const size_t max_threads_;
+  StdioThreads limits_;
   LineReader input_;  // belongs to the thread that set reading_
 
   std::mutex mutex_;
@@ -133,8 +162,10 @@ class StdioTransport {
   std::vector<std::thread> threads_;
   uint64_t messages_ = 0;
   size_t spare_threads_ = 0;
+  size_t answering_ = 0;
   bool reading_ = false;
-  bool slow_ = false;  // the latest answer was, or the one under way is
+  bool burst_ = false;  // more input has come behind the latest message
+  bool slow_ = false;   // the latest answer was, or the one under way is
   bool watched_ = false;
   bool watcher_asleep_ = false;
   bool ended_ = false;
@@ -145,8 +176,8 @@ class StdioTransport {
 
 }  // namespace
 
-bool serve_stdio(const McpServer& server, size_t max_threads, int stop_signal) {
-  return StdioTransport(server, max_threads, stop_signal).run();
+bool serve_stdio(const McpServer& server, StdioThreads threads, int stop_signal) {
+  return StdioTransport(server, threads, stop_signal).run();
 }
 
 }  // namespace guard

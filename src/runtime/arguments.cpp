@@ -8,7 +8,6 @@
 
 #include "src/base/scalar_text.h"
 #include "src/base/text.h"
-#include "src/runtime/json_text.h"
 #include "src/runtime/param_checks.h"
 #include "src/runtime/value_chain.h"
 
@@ -190,6 +189,13 @@ Fallible<BoundValue> value_for(const manifest::Tool& tool, const Param& param, D
 }
 
 }  // namespace
+
+std::string unknown_name(std::string_view kind, std::string_view name, std::span<const std::string_view> known) {
+  constexpr size_t longest = 128;
+  const std::string_view meant = closest_word(name, known);
+  return fmt::format("unknown {} `{}{}`{}", kind, name.substr(0, longest), name.size() > longest ? "..." : "",
+                     meant.empty() ? "" : fmt::format("; did you mean `{}`?", meant));
+}
 
 Fallible<Binding> bind_arguments(const manifest::Tool& tool, Dialect dialect, Arguments arguments) {
   thread_local std::vector<std::string_view> names;

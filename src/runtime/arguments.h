@@ -20,6 +20,9 @@ struct Binding {
   std::optional<std::string> idempotency_key;
 };
 
+// "unknown tool `x`; did you mean `y`?"
+std::string unknown_name(std::string_view kind, std::string_view name, std::span<const std::string_view> known);
+
 // Checks every argument, and fills in defaults and pinned values.
 Fallible<Binding> bind_arguments(const manifest::Tool& tool, Dialect dialect, Arguments arguments);
 

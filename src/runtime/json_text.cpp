@@ -3,16 +3,7 @@
 #include <fmt/core.h>
 #include <sodium.h>
 
-#include "src/base/text.h"
-
 namespace guard {
-
-std::string unknown_name(std::string_view kind, std::string_view name, std::span<const std::string_view> known) {
-  constexpr size_t longest = 128;
-  const std::string_view meant = closest_word(name, known);
-  return fmt::format("unknown {} `{}{}`{}", kind, name.substr(0, longest), name.size() > longest ? "..." : "",
-                     meant.empty() ? "" : fmt::format("; did you mean `{}`?", meant));
-}
 
 std::string base64(std::string_view bytes) {
   constexpr int variant = sodium_base64_VARIANT_ORIGINAL;

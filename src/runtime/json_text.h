@@ -2,7 +2,6 @@
 
 // JSON is written straight into the answer: building a document first would cost more than a point lookup does.
 
-#include <span>
 #include <string>
 #include <string_view>
 
@@ -10,9 +9,6 @@
 #include "src/drivers/failure.h"
 
 namespace guard {
-
-// "unknown tool `x`; did you mean `y`?"
-std::string unknown_name(std::string_view kind, std::string_view name, std::span<const std::string_view> known);
 
 std::string base64(std::string_view bytes);
 

@@ -4,6 +4,7 @@
 #include <simdjson.h>
 
 #include <algorithm>
+#include <list>
 
 #include "src/base/input_limits.h"
 #include "src/base/scalar_text.h"
@@ -22,7 +23,6 @@ constexpr std::string_view stateless_version = "2026-07-28";
 constexpr std::array<std::string_view, 4> handshake_versions = {"2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"};
 // A manifest never changes under a running server, but the server may be restarted with another.
 constexpr std::string_view cache_hints = R"("ttlMs":60000,"cacheScope":"private")";
-constexpr size_t max_depth = 64;
 constexpr size_t max_batch = 64;
 
 enum RpcError : int16_t {
@@ -85,21 +85,34 @@ std::string salvaged_id(std::string_view message) {
 // One request and its reply.
 class McpServer::Exchange {
  public:
-  Exchange(const McpServer& server, const McpHeaders* headers, std::string& reply)
-      : server_(server), headers_(headers), reply_(reply) {}
+  // Lists a call, or cancels one, at once. All else waits for `answer`.
+  Exchange(const McpServer& server, McpChannel& channel, element message, std::string& reply)
+      : server_(server),
+        channel_(channel),
+        headers_(channel.headers()),
+        message_(message),
+        reply_(reply),
+        given_id_(member<element>(message, "id")),
+        id_(given_id_ ? id_text(*given_id_) : ""),
+        method_(member<std::string_view>(message, "method")),
+        params_(member<element>(message, "params")) {
+    // Over HTTP, only a session tells one client's ids from another's.
+    if (headers_ != nullptr && !headers_->session) return;
+    const std::string_view client = headers_ != nullptr ? std::string_view(*headers_->session) : "";
+    if (method_ == "tools/call" && !id_.empty()) {
+      listed_.emplace(server_.running_, RunningCalls::Key{client, id_});
+    } else if (method_ == "notifications/cancelled" && !given_id_) {
+      if (const auto id = member<element>(params_, "requestId")) server_.running_.cancel({client, id_text(*id)});
+    }
+  }
 
-  int answer(element message) {
-    const auto id = member<element>(message, "id");
-    const auto method = member<std::string_view>(message, "method");
+  int answer() {
     // We send no requests, so a response needs no attention.
-    if (!method && (member<element>(message, "result") || member<element>(message, "error"))) return Accepted;
-    if (id) id_ = id_text(*id);
-    if (member<std::string_view>(message, "jsonrpc") != "2.0" || !method || (id && id_.empty())) {
+    if (!method_ && (member<element>(message_, "result") || member<element>(message_, "error"))) return Accepted;
+    if (member<std::string_view>(message_, "jsonrpc") != "2.0" || !method_ || (given_id_ && id_.empty())) {
       return refuse(BadRequest, InvalidRequest, "not a JSON-RPC 2.0 request with a string or number as its id");
     }
-    if (!id) return Accepted;
-    method_ = *method;
-    params_ = member<element>(message, "params");
+    if (!given_id_) return Accepted;
     if (const auto refused = negotiate()) return *refused;
 
     if (method_ == "tools/call") return call_tool();
@@ -111,6 +124,30 @@ class McpServer::Exchange {
     if (!stateless_ && method_ == "initialize") return initialize();
     if (!stateless_ && method_ == "ping") return succeed("");
     return refuse(stateless_ ? NotFound : Ok, MethodNotFound, "method not found");
+  }
+
+  // Only 2025-03-26 has batches.
+  static int answer_batch(const McpServer& server, McpChannel& channel, simdjson::dom::array batch,
+                          std::string& reply) {
+    const McpHeaders* headers = channel.headers();
+    if (batch.size() == 0 || batch.size() > max_batch ||
+        (headers != nullptr && headers->protocol_version.value_or("2025-03-26") != "2025-03-26")) {
+      reply += refusal(fmt::format("a batch takes protocol version 2025-03-26 and 1 to {} messages", max_batch));
+      return BadRequest;
+    }
+    std::string one;
+    std::list<Exchange> exchanges;
+    for (const element message : batch) exchanges.emplace_back(server, channel, message, one);
+    channel.on_listed();
+    int status = Accepted;
+    char separator = '[';
+    for (Exchange& exchange : exchanges) {
+      one.clear();
+      if (exchange.answer() != Accepted) status = Ok;
+      if (!one.empty()) (reply += std::exchange(separator, ',')) += one;
+    }
+    if (separator != '[') reply += ']';
+    return status;
   }
 
  private:
@@ -146,6 +183,7 @@ class McpServer::Exchange {
   }
 
   int initialize() {
+    channel_.on_initialize();
     const auto asked = member<std::string_view>(params_, "protocolVersion");
     const std::string_view version = asked && is_handshake_version(*asked) ? *asked : handshake_versions.front();
     return succeed(fmt::format(R"("protocolVersion":"{}","serverInfo":{},{})", version, server_.server_info_,
@@ -160,11 +198,15 @@ class McpServer::Exchange {
     return end_result();
   }
 
+  // To the handshake versions, a lost connection is no cancellation.
+  bool cancelled() const { return (listed_ && listed_->cancelled()) || (stateless_ && channel_.closed()); }
+
   int call_tool() {
     const auto name = member<std::string_view>(params_, "name");
     if (!name) return refuse(Ok, InvalidParams, "tools/call needs the name of a tool");
     const auto arguments = member<element>(params_, "arguments");
-    Outcome outcome = server_.service_.call(*name, arguments ? &*arguments : nullptr);
+    Outcome outcome = server_.service_.call(*name, arguments ? &*arguments : nullptr, [this] { return cancelled(); });
+    if (cancelled()) return Ok;
     if (!outcome && !server_.service_.serves(*name)) return refuse(Ok, InvalidParams, outcome.error().message);
 
     const std::string json = outcome ? std::move(outcome->json) : failure_json(outcome.error());
@@ -205,11 +247,15 @@ class McpServer::Exchange {
   }
 
   const McpServer& server_;
+  McpChannel& channel_;
   const McpHeaders* headers_;
+  const element message_;
   std::string& reply_;
-  std::string id_;
-  std::string_view method_;
-  std::optional<element> params_;
+  const std::optional<element> given_id_;
+  const std::string id_;
+  const std::optional<std::string_view> method_;
+  const std::optional<element> params_;
+  std::optional<RunningCalls::Entry> listed_;
   bool stateless_ = false;
 };
 
@@ -228,7 +274,7 @@ std::string McpServer::too_large() {
   return refusal(fmt::format("the message is larger than the limit of {} MiB", limits::mcp_message_bytes >> 20));
 }
 
-int McpServer::handle(std::string_view message, std::string& reply, const McpHeaders* headers) const {
+int McpServer::handle(std::string_view message, std::string& reply, McpChannel& channel) const {
   constexpr size_t usual_message_bytes = 4096;
   constexpr size_t largest_kept_bytes = size_t{256} << 10;
   if (message.size() > limits::mcp_message_bytes) {
@@ -241,32 +287,20 @@ int McpServer::handle(std::string_view message, std::string& reply, const McpHea
   simdjson::dom::parser passing;
   simdjson::dom::parser& parser = message.size() > largest_kept_bytes ? passing : kept;
   element root;
-  auto error = parser.capacity() > 0 ? SUCCESS : parser.allocate(usual_message_bytes, max_depth);
+  auto error = parser.capacity() > 0 ? SUCCESS : parser.allocate(usual_message_bytes, limits::json_depth);
   if (error == SUCCESS) error = parser.parse(message.data(), message.size()).get(root);
   if (error != SUCCESS) {
     reply += error_json(salvaged_id(message), ParseError,
                         error == simdjson::DEPTH_ERROR
-                            ? fmt::format("the message nests deeper than the limit of {} levels", max_depth)
+                            ? fmt::format("the message nests deeper than the limit of {} levels", limits::json_depth)
                             : fmt::format("cannot read the message as JSON: {}", simdjson::error_message(error)));
     return BadRequest;
   }
 
-  // Only 2025-03-26 has batches.
-  simdjson::dom::array batch;
-  if (root.get(batch) != SUCCESS) return Exchange(*this, headers, reply).answer(root);
-  if (batch.size() == 0 || batch.size() > max_batch ||
-      (headers != nullptr && headers->protocol_version.value_or("2025-03-26") != "2025-03-26")) {
-    reply += refusal(fmt::format("a batch takes protocol version 2025-03-26 and 1 to {} messages", max_batch));
-    return BadRequest;
-  }
-  char separator = '[';
-  for (const element each : batch) {
-    std::string one;
-    if (Exchange(*this, headers, one).answer(each) != Accepted) (reply += std::exchange(separator, ',')) += one;
-  }
-  if (separator == '[') return Accepted;
-  reply += ']';
-  return Ok;
+  if (root.is_array()) return Exchange::answer_batch(*this, channel, root.get_array().value_unsafe(), reply);
+  Exchange exchange(*this, channel, root, reply);
+  channel.on_listed();
+  return exchange.answer();
 }
 
 }  // namespace guard

@@ -14,6 +14,7 @@ runtime_lib = static_library(
     'rate_limiter.cpp',
     'redaction.cpp',
     'result_writer.cpp',
+    'running_calls.cpp',
     'schema_tools.cpp',
     'scrubber.cpp',
     'service.cpp',

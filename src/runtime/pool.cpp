@@ -48,13 +48,22 @@ Fallible<std::unique_ptr<Connection>> Pool::connect() {
   return driver_.connect(manifest_, trim(dsn_), writable);
 }
 
-Fallible<Pool::Lease> Pool::borrow(bool may_reuse) {
-  std::unique_lock lock(mutex_);
+Fallible<void> Pool::await_room(std::unique_lock<std::mutex>& lock, const CancelCheck& cancelled) {
   const auto has_room = [&] { return lent_ < max_connections_; };
-  const std::chrono::milliseconds patience(manifest_.limits()->statement_timeout_ms());
-  if (!has_room() && !returned_.wait_for(lock, patience, has_room)) {
-    return fail(ErrorCode::Timeout, "no database connection came free within statement-timeout");
+  if (has_room()) return {};
+  const auto deadline = Clock::now() + std::chrono::milliseconds(manifest_.limits()->statement_timeout_ms());
+  while (!returned_.wait_until(lock, std::min(deadline, Clock::now() + cancellation_interval), has_room)) {
+    if (cancelled()) return call_cancelled();
+    if (Clock::now() >= deadline) {
+      return fail(ErrorCode::Timeout, "no database connection came free within statement-timeout");
+    }
   }
+  return {};
+}
+
+Fallible<Pool::Lease> Pool::borrow(bool may_reuse, const CancelCheck& cancelled) {
+  std::unique_lock lock(mutex_);
+  if (const auto room = await_room(lock, cancelled); !room) return tl::unexpected(room.error());
   ++lent_;
   if (may_reuse && !idle_.empty()) {
     Lease lease{{idle_.back().connection.release(), GiveBack{this}}, true};

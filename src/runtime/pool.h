@@ -17,11 +17,13 @@ class Pool {
   Pool& operator=(const Pool&) = delete;
   ~Pool();
 
+  size_t max_connections() const { return max_connections_; }
+
   // Lends a connection to `work`, and a new one for a second try if an old one proves stale.
   template <class Work>
-  Fallible<Written> with_connection(Work work) {
+  Fallible<Written> with_connection(const CancelCheck& cancelled, Work work) {
     for (bool first_try = true;; first_try = false) {
-      auto lease = borrow(first_try);
+      auto lease = borrow(first_try, cancelled);
       if (!lease) return tl::unexpected(lease.error());
       auto outcome = work(*lease->connection);
       if (outcome || outcome.error().aftermath != Aftermath::Retryable || !lease->used_before) return outcome;
@@ -45,7 +47,8 @@ class Pool {
     Clock::time_point since;
   };
 
-  Fallible<Lease> borrow(bool may_reuse);
+  Fallible<Lease> borrow(bool may_reuse, const CancelCheck& cancelled);
+  Fallible<void> await_room(std::unique_lock<std::mutex>& lock, const CancelCheck& cancelled);
   void give_back(std::unique_ptr<Connection> connection);
   void close_idle_connections();
 

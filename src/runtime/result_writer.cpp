@@ -166,8 +166,8 @@ void ResultWriter::json(std::string_view value) {
   begin_value();
   if (truncated_) return;
   // A line break would end the message on standard output. In valid JSON it stands only between tokens.
-  std::remove_copy_if(kept.begin(), kept.end(), std::back_inserter(body_),
-                      [](char c) { return c == '\n' || c == '\r'; });
+  const auto start = body_.insert(body_.end(), kept.begin(), kept.end());
+  body_.erase(std::remove_if(start, body_.end(), [](char c) { return c == '\n' || c == '\r'; }), body_.end());
 }
 
 void ResultWriter::bytes(std::string_view value) {

@@ -78,10 +78,16 @@ size_t Service::threads_needed() const {
   return std::min<size_t>(std::max(limits_.max_concurrent(), limits_.pool_max()), most) + spare;
 }
 
-Outcome Service::call(std::string_view tool, Arguments arguments) {
-  if (!audit_log_) return answer(tool, arguments);
+size_t Service::calls_worth_overlapping() const {
+  if (dialect_ == Dialect::Sqlite) return 1;
+  const size_t allowed = limits_.max_concurrent();
+  return allowed > 0 ? std::min(allowed, pool_.max_connections()) : pool_.max_connections();
+}
+
+Outcome Service::call(std::string_view tool, Arguments arguments, const CancelCheck& cancelled) {
+  if (!audit_log_) return answer(tool, arguments, cancelled);
   const auto start = Clock::now();
-  Outcome outcome = answer(tool, arguments);
+  Outcome outcome = answer(tool, arguments, cancelled);
   audit_log_->record(serves(tool) ? tool : "", outcome, Clock::now() - start);
   return outcome;
 }
@@ -100,7 +106,7 @@ Outcome Service::dry_run(std::string_view name, Arguments arguments) const {
   });
 }
 
-Outcome Service::answer(std::string_view name, Arguments arguments) {
+Outcome Service::answer(std::string_view name, Arguments arguments, const CancelCheck& cancelled) {
   const manifest::Tool* tool = manifest_.find_tool(name);
   if (tool == nullptr) return answer_without_statement(name, arguments);
   const auto binding = bind_arguments(*tool, dialect_, arguments);
@@ -111,8 +117,8 @@ Outcome Service::answer(std::string_view name, Arguments arguments) {
     return fail(ErrorCode::RateLimited, fmt::format("max-concurrent is {}, and that many calls are running; try again",
                                                     limits_.max_concurrent()));
   }
-  if (!binding->idempotency_key) return execute(*tool, *binding);
-  return idempotency_.once(name, *binding, [&] { return execute(*tool, *binding); });
+  if (!binding->idempotency_key) return execute(*tool, *binding, cancelled);
+  return idempotency_.once(name, *binding, [&] { return execute(*tool, *binding, cancelled); });
 }
 
 Outcome Service::answer_without_statement(std::string_view name, Arguments arguments) const {
@@ -124,15 +130,23 @@ Outcome Service::answer_without_statement(std::string_view name, Arguments argum
   return fail(ErrorCode::InvalidArgument, unknown_name("tool", name, names));
 }
 
-Outcome Service::execute(const manifest::Tool& tool, const Binding& binding) try {
-  if (limits_.rate_count() > 0) {
-    const auto turn = rate_limiter_.book(Clock::now(), std::chrono::milliseconds(limits_.statement_timeout_ms()));
-    if (!turn) return fail(ErrorCode::RateLimited, "the rate-limit leaves no turn within statement-timeout; try later");
-    std::this_thread::sleep_until(*turn);
+Fallible<void> Service::await_turn(const CancelCheck& cancelled) {
+  if (limits_.rate_count() == 0) return {};
+  const auto turn = rate_limiter_.book(Clock::now(), std::chrono::milliseconds(limits_.statement_timeout_ms()));
+  if (!turn) return fail(ErrorCode::RateLimited, "the rate-limit leaves no turn within statement-timeout; try later");
+  while (Clock::now() < *turn) {
+    if (cancelled()) return call_cancelled();
+    std::this_thread::sleep_until(std::min(*turn, Clock::now() + cancellation_interval));
   }
+  return {};
+}
+
+Outcome Service::execute(const manifest::Tool& tool, const Binding& binding, const CancelCheck& cancelled) try {
+  if (const auto turn = await_turn(cancelled); !turn) return tl::unexpected(turn.error());
   std::optional<ResultWriter> writer;
-  const auto written = pool_.with_connection([&](Connection& connection) {
-    return connection.run(tool, binding.values, writer.emplace(tool, limits_.max_bytes(), scrubber_));
+  const auto written = pool_.with_connection(cancelled, [&](Connection& connection) -> Fallible<Written> {
+    if (cancelled()) return call_cancelled();
+    return connection.run({tool, binding.values, writer.emplace(tool, limits_.max_bytes(), scrubber_), cancelled});
   });
   if (!written) return tl::unexpected(written.error());
   return Answer{.json = writer->finish(*written),

@@ -23,15 +23,18 @@ class Service {
   bool serves(std::string_view tool) const;
   // How many threads a transport needs so that one is always free to refuse a call over max-concurrent.
   size_t threads_needed() const;
+  // How many calls are worth running side by side even when each is quick, since they spend that time waiting.
+  size_t calls_worth_overlapping() const;
 
-  Outcome call(std::string_view tool, Arguments arguments);
+  Outcome call(std::string_view tool, Arguments arguments, const CancelCheck& cancelled = never_cancelled);
   // What `call` would decide, without the database.
   Outcome dry_run(std::string_view tool, Arguments arguments) const;
 
  private:
-  Outcome answer(std::string_view name, Arguments arguments);
+  Outcome answer(std::string_view name, Arguments arguments, const CancelCheck& cancelled);
   Outcome answer_without_statement(std::string_view name, Arguments arguments) const;
-  Outcome execute(const manifest::Tool& tool, const Binding& binding);
+  Fallible<void> await_turn(const CancelCheck& cancelled);
+  Outcome execute(const manifest::Tool& tool, const Binding& binding, const CancelCheck& cancelled);
 
   const manifest::Verified manifest_;
   const manifest::Limits& limits_;

@@ -54,7 +54,8 @@ void mcp(std::string_view input) {
   static Service service(tools(), sqlite_driver::driver);
   static const McpServer server(service, "0");
   std::string reply;
-  server.handle(input, reply);
+  McpChannel channel;
+  server.handle(input, reply, channel);
   static simdjson::dom::parser parser;
   if (!reply.empty() && (reply.find('\n') != std::string::npos || parser.parse(reply).error() != simdjson::SUCCESS)) {
     throw std::logic_error("the reply is not one line of JSON: " + reply);

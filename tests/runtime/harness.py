@@ -207,6 +207,11 @@ class Client:
     def ids_from(self, tool, /, **arguments):
         return [row["id"] for row in self.rows(tool, **arguments)]
 
+    def unread_replies(self):
+        """Ends the input, and gives the replies that nobody has asked for."""
+        self.process.stdin.close()
+        return [*self.early.values(), *map(json.loads, self.process.stdout)]
+
     def peak_memory_kib(self):
         with open(f"/proc/{self.process.pid}/status") as status:
             return int(re.search(r"VmHWM:\s*(\d+)", status.read())[1])

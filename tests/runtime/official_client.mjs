@@ -1,17 +1,6 @@
 // Drives a server with the official MCP client, which checks every message and result, and prints what it saw.
 // Usage: official_client.mjs VERSION (URL | COMMAND...)
-import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
-import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
-
-const [version, target, ...args] = process.argv.slice(2);
-const transport = target.startsWith("http://")
-  ? new StreamableHTTPClientTransport(new URL(target), {
-      requestInit: { headers: { Authorization: `Bearer ${process.env.TOKEN}` } },
-    })
-  : new StdioClientTransport({ command: target, args, env: process.env });
-const mode = version >= "2026" ? { pin: version } : "legacy";
-const client = new Client({ name: "test", version: "1" }, { versionNegotiation: { mode } });
-await client.connect(transport);
+import { client } from "./connected_client.mjs";
 
 const call = (name, input) => client.callTool({ name, arguments: input });
 const seen = {

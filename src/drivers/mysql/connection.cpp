@@ -56,17 +56,18 @@ class MysqlConnection final : public Connection {
   // Closing the session first spares each statement a farewell to the server.
   ~MysqlConnection() override { session_.reset(); }
 
-  Fallible<Written> run(const manifest::Tool& tool, std::span<const BoundValue> values, RowSink& rows) override {
+  Fallible<Written> run(const Call& call) override {
+    const manifest::Tool& tool = call.tool;
     const bool writable = needs_writable_transaction(tool);
-    start_clock();
+    start_clock(&call.cancelled);
     const auto begun = writable ? session_->execute("START TRANSACTION READ WRITE") : Fallible<void>();
-    auto written = begun.and_then([&] { return execute_counting(tool, values, rows); });
-    if (session_->stop_watch()) return timed_out(timeout_ms_);
+    auto written = begun.and_then([&] { return execute_counting(call); });
+    if (session_->stop_watch()) return call.cancelled() ? call_cancelled() : timed_out(timeout_ms_);
     if (!written && !session_->usable() && (!begun || !tool.writes())) written.error().aftermath = Aftermath::Retryable;
     if (!writable) return written;
 
     start_clock();
-    written = conclude(tool, std::move(written));
+    written = conclude(call, std::move(written));
     session_->stop_watch();
     return written;
   }
@@ -109,7 +110,9 @@ class MysqlConnection final : public Connection {
   }
 
  private:
-  void start_clock() { session_->watch(Clock::now() + std::chrono::milliseconds(timeout_ms_)); }
+  void start_clock(const CancelCheck* cancelled = nullptr) {
+    session_->watch(Clock::now() + std::chrono::milliseconds(timeout_ms_), cancelled);
+  }
 
   Fallible<MYSQL_STMT*> statement_of(const manifest::Tool& tool) {
     // The library keeps the column names of the first prepare, which would hide a change behind a `*`.
@@ -124,32 +127,32 @@ class MysqlConnection final : public Connection {
     return statements_.emplace(&tool, std::move(statement)).first->second.get();
   }
 
-  Fallible<Written> execute(const manifest::Tool& tool, std::span<const BoundValue> values, RowSink& rows) {
-    const auto prepared = statement_of(tool);
+  Fallible<Written> execute(const Call& call) {
+    const auto prepared = statement_of(call.tool);
     if (!prepared) return tl::unexpected(prepared.error());
     MYSQL_STMT* statement = *prepared;
-    std::vector<MYSQL_BIND> binds(values.size());
-    std::ranges::transform(values, binds.begin(), bind_of);
+    std::vector<MYSQL_BIND> binds(call.values.size());
+    std::ranges::transform(call.values, binds.begin(), bind_of);
     if ((!binds.empty() && mysql_stmt_bind_param(statement, binds.data()) != 0) || mysql_stmt_execute(statement) != 0) {
       return session_->failure_of(statement);
     }
-    if (mysql_stmt_field_count(statement) > 0) return fetch_rows(tool, statement, rows);
-    Written written{rows_written(tool, mysql_stmt_affected_rows(statement), mysql_info(session_->handle()))};
+    if (mysql_stmt_field_count(statement) > 0) return fetch_rows(call.tool, statement, call.rows);
+    Written written{rows_written(call.tool, mysql_stmt_affected_rows(statement), mysql_info(session_->handle()))};
     if (const auto id = mysql_stmt_insert_id(statement); id > 0 && id <= INT64_MAX) {
       written.last_insert_id = static_cast<int64_t>(id);
     }
     return written;
   }
 
-  Fallible<Written> execute_counting(const manifest::Tool& tool, std::span<const BoundValue> values, RowSink& rows) {
-    const auto counters = counters_for(tool);
-    if (counters.empty()) return execute(tool, values, rows);
+  Fallible<Written> execute_counting(const Call& call) {
+    const auto counters = counters_for(call.tool);
+    if (counters.empty()) return execute(call);
     // On MySQL, reading the counters adds to them. Two readings tell how much.
     const auto first = sum_of(counters);
     const auto before = first.and_then([&](uint64_t) { return sum_of(counters); });
-    auto written = before.and_then([&](uint64_t) { return execute(tool, values, rows); });
+    auto written = before.and_then([&](uint64_t) { return execute(call); });
     return written.and_then([&](const Written&) { return sum_of(counters); }).map([&](uint64_t after) {
-      const uint64_t own = tool.own_writes()->size() > 0 ? written->rows : 0;
+      const uint64_t own = call.tool.own_writes()->size() > 0 ? written->rows : 0;
       return Written{std::max(own, after - *before - (*before - *first)), written->last_insert_id};
     });
   }
@@ -194,15 +197,12 @@ class MysqlConnection final : public Connection {
     if (!session_->stop_watch() && fetched != RowReader::Fetched::End) session_->abandon();
   }
 
-  Fallible<Written> conclude(const manifest::Tool& tool, Fallible<Written> written) {
-    if (written && tool.writes()) {
-      if (written->rows <= tool.max_writes()) {
-        const auto committed = session_->execute("COMMIT");
-        if (committed) return written;
-        written = session_->usable() ? tl::unexpected(committed.error()) : commit_unconfirmed();
-      } else {
-        written = too_many_writes(written->rows, tool.max_writes());
-      }
+  Fallible<Written> conclude(const Call& call, Fallible<Written> written) {
+    if (written && call.tool.writes()) written = may_commit(call, *written);
+    if (written && call.tool.writes()) {
+      const auto committed = session_->execute("COMMIT");
+      if (committed) return written;
+      written = session_->usable() ? tl::unexpected(committed.error()) : commit_unconfirmed();
     }
     if (!session_->execute("ROLLBACK")) {
       session_->spoil();

@@ -103,6 +103,10 @@ tl::unexpected<Failure> Session::failure(unsigned number, const char* sqlstate, 
   return tl::unexpected(mysql_driver::failure_of(number, sqlstate, message, timeout_ms_));
 }
 
+tl::unexpected<Failure> Session::last_failure() {
+  return failure(mysql_errno(handle()), mysql_sqlstate(handle()), mysql_error(handle()));
+}
+
 tl::unexpected<Failure> Session::failure_of(MYSQL_STMT* statement) {
   return failure(mysql_stmt_errno(statement), mysql_stmt_sqlstate(statement), mysql_stmt_error(statement));
 }
@@ -110,41 +114,52 @@ tl::unexpected<Failure> Session::failure_of(MYSQL_STMT* statement) {
 Fallible<void> Session::execute(std::string_view sql) {
   if (spoilt_) return connection_lost();
   if (mysql_real_query(handle(), sql.data(), sql.size()) == 0) return {};
-  return failure(mysql_errno(handle()), mysql_sqlstate(handle()), mysql_error(handle()));
+  return last_failure();
 }
 
 Fallible<std::vector<std::string>> Session::column(std::string_view sql) {
   if (const auto sent = execute(sql); !sent) return tl::unexpected(sent.error());
   const Owned<MYSQL_RES, mysql_free_result> result(mysql_store_result(handle()));
-  if (!result) return failure(mysql_errno(handle()), mysql_sqlstate(handle()), mysql_error(handle()));
+  if (!result) return last_failure();
   std::vector<std::string> values;
   const unsigned last = mysql_num_fields(result.get()) - 1;
   while (MYSQL_ROW row = mysql_fetch_row(result.get())) values.emplace_back(row[last] == nullptr ? "" : row[last]);
   return values;
 }
 
-void Session::watch(Clock::time_point deadline) {
+Clock::time_point Session::next_look() const {
+  return cancelled_ == nullptr ? deadline_ : std::min(deadline_, Clock::now() + cancellation_interval);
+}
+
+void Session::watch(Clock::time_point deadline, const CancelCheck* cancelled) {
   const std::scoped_lock lock(mutex_);
   deadline_ = deadline;
-  // The watchdog is mostly asleep until an earlier call's deadline, and then needs no waking.
-  if (deadline < wakes_at_) changed_.notify_one();
+  cancelled_ = cancelled;
+  // The watchdog is mostly asleep on an earlier call's account, and then needs no waking.
+  if (const auto look = next_look(); look < wakes_at_) {
+    wakes_at_ = look;
+    changed_.notify_one();
+  }
 }
 
 bool Session::stop_watch() {
   const std::scoped_lock lock(mutex_);
   deadline_ = Clock::time_point::max();
+  cancelled_ = nullptr;
   return std::exchange(struck_, false);
 }
 
 void Session::keep_watch() {
   std::unique_lock lock(mutex_);
   while (!closing_) {
-    if (deadline_ <= Clock::now()) {
+    if (deadline_ <= Clock::now() || (cancelled_ != nullptr && (*cancelled_)())) {
       abandon();
       struck_ = true;
       deadline_ = Clock::time_point::max();
+      cancelled_ = nullptr;
     }
-    changed_.wait_until(lock, wakes_at_ = deadline_);
+    const auto look = wakes_at_ = wakes_at_ > Clock::now() ? wakes_at_ : next_look();
+    changed_.wait_until(lock, look);
   }
 }
 

@@ -13,8 +13,8 @@ namespace guard::mysql_driver {
 
 using Handle = Owned<MYSQL, mysql_close>;
 
-// A connection with its settings pinned, and a watchdog for the statement timeout. MySQL's own covers only SELECT, and
-// both engines let some statements end early without an error.
+// A connection with its settings pinned, and a watchdog for cancelled calls and the statement timeout. MySQL's own
+// timeout covers only SELECT, and both engines let some statements end early without an error.
 class Session {
  public:
   static Fallible<std::unique_ptr<Session>> open(Dsn dsn, uint64_t timeout_ms);
@@ -34,15 +34,17 @@ class Session {
   Fallible<std::vector<std::string>> column(std::string_view sql);
   tl::unexpected<Failure> failure_of(MYSQL_STMT* statement);
 
-  // Unless `stop_watch` comes before `deadline`, the session is abandoned then.
-  void watch(Clock::time_point deadline);
+  // Unless `stop_watch` comes before `deadline`, the session is abandoned then, or once the call is `cancelled`.
+  void watch(Clock::time_point deadline, const CancelCheck* cancelled = nullptr);
   // Whether the watchdog struck.
   bool stop_watch();
   // Ends the session, and with it the running statement and transaction, here and on the server.
   void abandon();
 
  private:
+  tl::unexpected<Failure> last_failure();
   tl::unexpected<Failure> failure(unsigned number, const char* sqlstate, const char* message);
+  Clock::time_point next_look() const;
   void keep_watch();
 
   const Handle handle_;
@@ -55,6 +57,7 @@ class Session {
   std::mutex mutex_;
   std::condition_variable changed_;
   Clock::time_point deadline_ = Clock::time_point::max();
+  const CancelCheck* cancelled_ = nullptr;
   Clock::time_point wakes_at_ = Clock::time_point::max();
   bool struck_ = false;
   bool closing_ = false;

@@ -59,19 +59,20 @@ class PostgresConnection final : public Connection {
   PostgresConnection(Session session, const manifest::Manifest& manifest)
       : session_(std::move(session)), manifest_(manifest) {}
 
-  Fallible<Written> run(const manifest::Tool& tool, std::span<const BoundValue> values, RowSink& rows) override {
+  Fallible<Written> run(const Call& call) override {
+    const manifest::Tool& tool = call.tool;
     const bool writable = needs_writable_transaction(tool);
     if (writable && peer_hung_up(PQsocket(session_.handle()))) session_.spoil();
     const auto plan = plan_of(tool);
     if (!plan) return retryable_if_lost(plan.error());
     if (!session_.usable()) return retryable_if_lost(connection_lost().value());
 
-    send(tool, **plan, values);
-    auto written = receive(tool, **plan, rows);
+    send(tool, **plan, call.values);
+    auto written = receive(call, **plan);
     session_.finish();
     if (written && tool.writes()) {
-      if (written->rows <= tool.max_writes()) return session_.commit().map([&] { return *written; });
-      written = too_many_writes(written->rows, tool.max_writes());
+      written = may_commit(call, *written);
+      if (written) return session_.commit().map([&] { return *written; });
     }
     if (writable) session_.roll_back();
     return written || tool.writes() ? written : retryable_if_lost(written.error());
@@ -159,15 +160,15 @@ class PostgresConnection final : public Connection {
     if (plan.write_counter) session_.send(*plan.write_counter);
   }
 
-  Fallible<Written> receive(const manifest::Tool& tool, const Plan& plan, RowSink& rows) {
-    auto ready = session_.flush();
+  Fallible<Written> receive(const Call& call, const Plan& plan) {
+    auto ready = session_.flush(&call.cancelled);
     if (ready && plan.widening_probe) ready = session_.receive_success().and_then(not_widened);
     if (!ready) return tl::unexpected(ready.error());
-    if (!plan.write_counter) return receive_rows(tool, rows);
+    if (!plan.write_counter) return receive_rows(call.tool, call.rows);
 
     const auto before = receive_count();
     if (!before) return tl::unexpected(before.error());
-    auto tagged = receive_rows(tool, rows);
+    auto tagged = receive_rows(call.tool, call.rows);
     if (!tagged) return tagged;
     return receive_count().map([&](uint64_t after) { return Written{std::max(after - *before, tagged->rows)}; });
   }

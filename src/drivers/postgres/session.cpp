@@ -130,7 +130,8 @@ void Session::send(const Query& query) {
                                nullptr, nullptr, 0) == 0;
 }
 
-Fallible<void> Session::flush() {
+Fallible<void> Session::flush(const CancelCheck* cancelled) {
+  cancelled_ = cancelled;
   deadline_ = Clock::now() + std::chrono::milliseconds(timeout_ms_) + grace;
   spoilt_ = spoilt_ || PQpipelineSync(handle()) == 0;
   for (; preamble_ > 0; --preamble_) {
@@ -139,19 +140,26 @@ Fallible<void> Session::flush() {
   return {};
 }
 
-Result Session::receive(Clock::time_point deadline) {
-  while (!spoilt_ && PQisBusy(handle()) != 0) {
-    const auto wait = std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now()).count();
-    pollfd socket{.fd = PQsocket(handle()), .events = POLLIN};
-    const int ready = ::poll(&socket, 1, static_cast<int>(std::clamp<int64_t>(wait, 0, INT_MAX)));
-    if (ready == 0) {
-      // Not even the timeout has answered, so a cancel request would only hang too.
-      silent_ = Clock::now() >= deadline_;
-      silent_ ? spoil() : abandon();
-    } else if (ready > 0 ? PQconsumeInput(handle()) == 0 : errno != EINTR) {
-      spoil();
-    }
+void Session::await_input(Clock::time_point deadline) {
+  using std::chrono::milliseconds;
+  const auto wait = std::clamp(std::chrono::ceil<milliseconds>(deadline - Clock::now()), {}, cancellation_interval);
+  pollfd socket{.fd = PQsocket(handle()), .events = POLLIN};
+  if (const int ready = ::poll(&socket, 1, static_cast<int>(wait.count())); ready != 0) {
+    if (ready > 0 ? PQconsumeInput(handle()) == 0 : errno != EINTR) spoil();
+  } else if (Clock::now() >= deadline_) {
+    // Not even the timeout has answered, so a cancel request would only hang too.
+    given_up_ = timed_out(timeout_ms_).value();
+    spoil();
+  } else if (cancelled_ != nullptr && (*cancelled_)()) {
+    given_up_ = call_cancelled().value();
+    abandon();
+  } else if (Clock::now() >= deadline) {
+    abandon();
   }
+}
+
+Result Session::receive(Clock::time_point deadline) {
+  while (!spoilt_ && PQisBusy(handle()) != 0) await_input(deadline);
   if (spoilt_) return nullptr;
   Result result(PQgetResult(handle()));
   const ExecStatusType status = PQresultStatus(result.get());
@@ -165,7 +173,7 @@ Result Session::receive(Clock::time_point deadline) {
 }
 
 Failure Session::failure_of(const PGresult* error) const {
-  return silent_ ? timed_out(timeout_ms_).value() : postgres_driver::failure_of(error, timeout_ms_);
+  return given_up_ ? *given_up_ : postgres_driver::failure_of(error, timeout_ms_);
 }
 
 Fallible<Result> Session::receive_success() {
@@ -178,6 +186,7 @@ void Session::finish() {
   preamble_ = 0;
   while (!spoilt_ && PQresultStatus(receive().get()) != PGRES_PIPELINE_SYNC) {
   }
+  cancelled_ = nullptr;
 }
 
 Fallible<Result> Session::round_trip(const Query& query) {

@@ -42,8 +42,8 @@ class Session {
   // A writable transaction stays open after `finish`. Any other is read-only, and ends there.
   void begin(bool writable);
   void send(const Query& query);
-  // Sends it all, and reads the answers to `begin`.
-  Fallible<void> flush();
+  // Sends it all, and reads the answers to `begin`. Until `finish`, a wait ends early if the call is `cancelled`.
+  Fallible<void> flush(const CancelCheck* cancelled = nullptr);
   // The next result, whatever its status. Null if the server is lost, or silent until `deadline`.
   Result receive(Clock::time_point deadline);
   Result receive() { return receive(deadline_); }
@@ -63,15 +63,17 @@ class Session {
   Session(Owned<PGconn, PQfinish> connection, uint64_t timeout_ms)
       : connection_(std::move(connection)), timeout_ms_(timeout_ms) {}
   Fallible<Result> round_trip(const Query& query);
+  void await_input(Clock::time_point deadline);
 
   Owned<PGconn, PQfinish> connection_;
   uint64_t timeout_ms_;
   Query pins_;
   bool behind_pooler_ = false;
   bool spoilt_ = false;
-  bool silent_ = false;
+  std::optional<Failure> given_up_;  // why we stopped waiting for the server
   int preamble_ = 0;
   Clock::time_point deadline_;
+  const CancelCheck* cancelled_ = nullptr;
 };
 
 }  // namespace guard::postgres_driver

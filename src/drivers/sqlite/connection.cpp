@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <mutex>
+#include <thread>
 #include <unordered_map>
 
 #include "src/base/overloaded.h"
@@ -85,29 +86,46 @@ struct Displaced {
   }
 };
 
+// When SQLite should stop working, or waiting for a lock.
+struct Patience {
+  std::chrono::milliseconds for_locks;
+  Clock::time_point deadline = Clock::time_point::max();
+  const CancelCheck* cancelled = nullptr;
+  Clock::time_point locked_since;
+
+  bool spent() const { return Clock::now() > deadline || (cancelled != nullptr && (*cancelled)()); }
+  void end_call() { *this = {for_locks}; }
+
+  static int on_progress(void* self) { return static_cast<Patience*>(self)->spent() ? 1 : 0; }
+  static int on_lock(void* self, int tries) {
+    auto& patience = *static_cast<Patience*>(self);
+    if (tries == 0) patience.locked_since = Clock::now();
+    if (patience.spent() || Clock::now() >= patience.locked_since + patience.for_locks) return 0;
+    std::this_thread::sleep_for(std::min(std::chrono::milliseconds(tries + 1), cancellation_interval));
+    return 1;
+  }
+};
+
 class SqliteConnection final : public Connection {
  public:
-  SqliteConnection(Database database, uint64_t timeout_ms) : database_(std::move(database)), timeout_ms_(timeout_ms) {
-    sqlite3_progress_handler(
-        handle(), steps_between_deadline_checks,
-        [](void* deadline) { return Clock::now() > *static_cast<Clock::time_point*>(deadline) ? 1 : 0; }, &deadline_);
+  SqliteConnection(Database database, uint64_t timeout_ms, uint64_t busy_timeout_ms)
+      : database_(std::move(database)),
+        timeout_ms_(timeout_ms),
+        patience_{std::chrono::milliseconds(std::min(busy_timeout_ms, timeout_ms))} {
+    sqlite3_progress_handler(handle(), steps_between_deadline_checks, Patience::on_progress, &patience_);
+    sqlite3_busy_handler(handle(), Patience::on_lock, &patience_);
   }
 
-  Fallible<Written> run(const manifest::Tool& tool, std::span<const BoundValue> values, RowSink& rows) override {
-    deadline_ = Clock::now() + std::chrono::milliseconds(timeout_ms_);
-    // Only on a change, because the pragma makes SQLite compile every statement again.
-    if (query_only_ == tool.writes()) {
-      if (const auto set = execute(tool.writes() ? "PRAGMA query_only=0" : "PRAGMA query_only=1"); !set) {
-        return tl::unexpected(set.error());
-      }
-      query_only_ = !tool.writes();
-    }
-    if (!tool.writes()) return step_through(tool, values, rows).map([] { return Written{}; });
-
-    auto written = execute("BEGIN IMMEDIATE").and_then([&] { return write(tool, values, rows); });
-    deadline_ = Clock::time_point::max();
-    if (written && written->rows > tool.max_writes()) written = too_many_writes(written->rows, tool.max_writes());
-    if (written) written = execute("COMMIT").map([&] { return *written; });
+  Fallible<Written> run(const Call& call) override {
+    patience_.deadline = Clock::now() + std::chrono::milliseconds(timeout_ms_);
+    patience_.cancelled = &call.cancelled;
+    const bool writes = call.tool.writes();
+    auto written = set_query_only(!writes).and_then(
+        [&] { return writes ? write(call) : step_through(call).map([] { return Written{}; }); });
+    patience_.end_call();
+    if (!written && call.cancelled()) written = call_cancelled();
+    if (written && writes) written = may_commit(call, *written);
+    if (written && writes) written = execute("COMMIT").map([&] { return *written; });
     if (in_transaction()) sqlite3_exec(handle(), "ROLLBACK", nullptr, nullptr, nullptr);
     return written;
   }
@@ -133,6 +151,12 @@ class SqliteConnection final : public Connection {
   sqlite3* handle() const { return database_.get(); }
   bool in_transaction() const { return sqlite3_get_autocommit(handle()) == 0; }
   tl::unexpected<Failure> failure() const { return tl::unexpected(last_failure(handle(), timeout_ms_)); }
+
+  // Only on a change, because the pragma makes SQLite compile every statement again.
+  Fallible<void> set_query_only(bool wanted) {
+    if (query_only_ == wanted) return {};
+    return execute(wanted ? "PRAGMA query_only=1" : "PRAGMA query_only=0").map([&] { query_only_ = wanted; });
+  }
 
   Fallible<const Plan*> plan_of(const manifest::Tool& tool) {
     if (const auto known = plans_.find(&tool); known != plans_.end()) return &known->second;
@@ -161,7 +185,8 @@ class SqliteConnection final : public Connection {
     return names_;
   }
 
-  Fallible<void> step_through(const manifest::Tool& tool, std::span<const BoundValue> values, RowSink& rows) {
+  Fallible<void> step_through(const Call& call) {
+    const auto& [tool, values, rows, cancelled] = call;
     const auto plan = plan_of(tool);
     if (!plan) return tl::unexpected(plan.error());
     const Running running((*plan)->statement.get());
@@ -187,12 +212,14 @@ class SqliteConnection final : public Connection {
     return {};
   }
 
-  Fallible<Written> write(const manifest::Tool& tool, std::span<const BoundValue> values, RowSink& rows) {
+  Fallible<Written> write(const Call& call) {
+    if (const auto begun = execute("BEGIN IMMEDIATE"); !begun) return tl::unexpected(begun.error());
+    const manifest::Tool& tool = call.tool;
     const sqlite3_int64 total_before = sqlite3_total_changes64(handle());
     sqlite3_set_last_insert_rowid(handle(), 0);
     Displaced displaced{tool};
     sqlite3_preupdate_hook(handle(), Displaced::note, &displaced);
-    const auto stepped = step_through(tool, values, rows);
+    const auto stepped = step_through(call);
     sqlite3_preupdate_hook(handle(), nullptr, nullptr);
     if (!stepped) return tl::unexpected(stepped.error());
 
@@ -210,7 +237,7 @@ class SqliteConnection final : public Connection {
 
   Database database_;
   uint64_t timeout_ms_;
-  Clock::time_point deadline_ = Clock::time_point::max();
+  Patience patience_;
   bool query_only_ = false;
   std::unordered_map<const manifest::Tool*, Plan> plans_;
   std::vector<std::string_view> names_;
@@ -238,10 +265,9 @@ Fallible<std::unique_ptr<Connection>> connect(const manifest::Manifest& manifest
   sqlite3_db_config(handle, SQLITE_DBCONFIG_ENABLE_LOAD_EXTENSION, 0, nullptr);
   sqlite3_db_config(handle, SQLITE_DBCONFIG_ENABLE_FTS3_TOKENIZER, 0, nullptr);
   sqlite3_limit(handle, SQLITE_LIMIT_ATTACHED, 0);
-  const uint64_t timeout_ms = manifest.limits()->statement_timeout_ms();
-  sqlite3_busy_timeout(handle, static_cast<int>(std::min<uint64_t>(std::max(dsn->busy_timeout_ms, 0), timeout_ms)));
 
-  auto connection = std::make_unique<SqliteConnection>(std::move(database), timeout_ms);
+  auto connection = std::make_unique<SqliteConnection>(std::move(database), manifest.limits()->statement_timeout_ms(),
+                                                       std::max(dsn->busy_timeout_ms, 0));
   for (const std::string& pragma : dsn->pragmas) {
     if (!writable && pragma.starts_with("journal_mode")) continue;
     if (const auto set = connection->execute(("PRAGMA " + pragma).c_str()); !set) return tl::unexpected(set.error());
