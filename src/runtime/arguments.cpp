@@ -179,9 +179,8 @@ Fallible<BoundValue> value_for(const manifest::Tool& tool, const Param& param, D
   if (param.pinned() != nullptr) return pinned_value(param, dialect);
   if (given && param.reject_empty() && is_empty(*given)) return invalid(view(param.name()), "must not be empty");
   if (!given || given->is_null()) {
-    if (param.required())
-      return invalid(view(param.name()), given ? "is required, and must not be null" : "is required");
-    return omitted_value(tool, param, dialect);
+    if (!param.required()) return omitted_value(tool, param, dialect);
+    return invalid(view(param.name()), given ? "is required, and must not be null" : "is required");
   }
   auto value = checked(param, dialect, *given);
   if (!value) return invalid(view(param.name()), value.error());

@@ -39,7 +39,8 @@ void IdempotencyStore::settle(Entries::iterator entry, const Outcome& outcome) {
   settled_.notify_all();
 }
 
-Outcome IdempotencyStore::once(std::string_view tool, const Binding& binding, const std::function<Outcome()>& write) {
+Outcome IdempotencyStore::once(std::string_view tool, const Binding& binding, const CancelCheck& cancelled,
+                               const std::function<Outcome()>& write) {
   const Digest key = digest_of(json_string(tool) + *binding.idempotency_key);
   std::string values;
   for (const BoundValue& value : binding.values) append_json_value(values += ',', value);
@@ -55,7 +56,8 @@ Outcome IdempotencyStore::once(std::string_view tool, const Binding& binding, co
       if (*first) (*first)->replayed = true;
       return std::move(*first);
     }
-    settled_.wait(lock);
+    if (cancelled()) return call_cancelled();
+    settled_.wait_for(lock, cancellation_interval);
   }
   if (bytes_ >= capacity_bytes_) {
     return fail(ErrorCode::RateLimited, "too many idempotency keys are held; try again when some have expired");

@@ -22,7 +22,8 @@ class IdempotencyStore {
       : window_(window), capacity_bytes_(capacity_bytes) {}
 
   // Calls `write`, unless this tool has had the key before. A retry waits for a first call that is still running.
-  Outcome once(std::string_view tool, const Binding& binding, const std::function<Outcome()>& write);
+  Outcome once(std::string_view tool, const Binding& binding, const CancelCheck& cancelled,
+               const std::function<Outcome()>& write);
 
  private:
   using Digest = std::array<unsigned char, 16>;

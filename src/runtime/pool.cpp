@@ -74,10 +74,11 @@ Fallible<Pool::Lease> Pool::borrow(bool may_reuse, const CancelCheck& cancelled)
   std::vector<Idle> stale = std::exchange(idle_, {});
   lock.unlock();
   stale.clear();
-  auto connection = connect();
-  if (connection) return Lease{{connection->release(), GiveBack{this}}, false};
-  give_back(nullptr);
-  return tl::unexpected(connection.error());
+  const auto free_place = [](Pool* pool) { pool->give_back(nullptr); };
+  std::unique_ptr<Pool, decltype(free_place)> unless_connected(this);
+  return connect().map([&](std::unique_ptr<Connection> connection) {
+    return Lease{{connection.release(), GiveBack{unless_connected.release()}}, false};
+  });
 }
 
 void Pool::give_back(std::unique_ptr<Connection> connection) {

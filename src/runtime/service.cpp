@@ -118,12 +118,13 @@ Outcome Service::answer(std::string_view name, Arguments arguments, const Cancel
                                                     limits_.max_concurrent()));
   }
   if (!binding->idempotency_key) return execute(*tool, *binding, cancelled);
-  return idempotency_.once(name, *binding, [&] { return execute(*tool, *binding, cancelled); });
+  return idempotency_.once(name, *binding, cancelled, [&] { return execute(*tool, *binding, cancelled); });
 }
 
 Outcome Service::answer_without_statement(std::string_view name, Arguments arguments) const {
-  if (const auto* withheld = find_withheld(*manifest_, name))
+  if (const auto* withheld = find_withheld(*manifest_, name)) {
     return fail(ErrorCode::ForbiddenPolicy, explain(*withheld));
+  }
   if (const auto* built_in = find_schema_tool(*manifest_, name)) return built_in->answer(*manifest_, arguments);
   std::vector<std::string_view> names;
   for (const manifest::Tool* tool : *manifest_->tools()) names.push_back(view(tool->name()));
@@ -153,8 +154,8 @@ Outcome Service::execute(const manifest::Tool& tool, const Binding& binding, con
                 .rows = writer->row_count(),
                 .rows_affected = tool.writes() ? std::optional(written->rows) : std::nullopt,
                 .truncated = writer->truncated()};
-} catch (const std::bad_alloc&) {
-  return fail(ErrorCode::Internal, "guardrun ran out of memory",
+} catch (const std::exception&) {
+  return fail(ErrorCode::Internal, "guardrun ran out of memory or threads",
               tool.writes() ? Aftermath::FateUnknown : Aftermath::Settled);
 }
 

@@ -22,7 +22,7 @@ TEST(RateLimiter, NoWindowHoldsMoreThanTheCount) {
 class Idempotency : public testing::Test {
  protected:
   Outcome call(IdempotencyStore& store, const std::string& key, std::string_view tool = "add") {
-    return store.once(tool, {{}, key}, [&] { return Answer{std::to_string(++writes_)}; });
+    return store.once(tool, {{}, key}, never_cancelled, [&] { return Answer{std::to_string(++writes_)}; });
   }
 
  private:
@@ -34,6 +34,15 @@ TEST_F(Idempotency, KeysBelongToOneTool) {
   EXPECT_EQ(call(store, "k")->json, "1");
   EXPECT_EQ(call(store, "k", "remove")->json, "2");
   EXPECT_EQ(call(store, "k")->json, "1");
+}
+
+TEST_F(Idempotency, ACancelledRetryDoesNotWaitForTheFirstCall) {
+  IdempotencyStore store(1h);
+  const Outcome first = store.once("add", {{}, "k"}, never_cancelled, [&] {
+    const Outcome retry = store.once("add", {{}, "k"}, [] { return true; }, [] { return Answer{"second"}; });
+    return Answer{std::string(name_of(retry.error().code))};
+  });
+  EXPECT_EQ(first->json, "cancelled");
 }
 
 TEST_F(Idempotency, AFullStoreRefusesNewKeysAndKeepsOldOnes) {

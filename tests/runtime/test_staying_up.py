@@ -48,6 +48,16 @@ def test_a_slow_call_blocks_no_other_and_extra_calls_are_refused(shop):
         assert client.ids_from("get_first") == [1]
 
 
+def test_each_call_of_a_burst_gets_its_own_answer(shop):
+    app = shop.compile(shop.tool("get_sum", "SELECT id + ? AS n FROM orders WHERE id = 1", "n:integer"))
+    with app.serve() as client:
+        for _ in range(5):
+            client.write("\n".join(json.dumps({"jsonrpc": "2.0", "id": n, "method": "tools/call", "params": {
+                "name": "get_sum", "arguments": {"n": n}}}) for n in range(50)).encode())
+            sums = [client.reply_to(n)["result"]["structuredContent"]["rows"][0]["n"] for n in range(50)]
+            assert list(map(int, sums)) == list(range(1, 51))
+
+
 @on_postgres
 def test_the_pool_is_bounded_reused_and_closed_when_idle(shop):
     def connections():
@@ -109,33 +119,42 @@ def test_guardrun_killed_in_the_middle_of_a_sqlite_write(shop):
 
 
 @contextlib.contextmanager
-def losing_the_answer_to_commit(path, server_socket):
-    """A relay that passes COMMIT on, and hangs up in place of its answer."""
+def relayed(shop, on_commit):
+    """The DSN of a relay for one connection. `on_commit` gets the server's socket and the message to pass on."""
     def relay(listener):
-        with listener.accept()[0] as near, socket.socket(socket.AF_UNIX) as far:
-            far.connect(str(server_socket))
-            while True:
-                source = select.select([near, far], [], [])[0][0]
-                data = source.recv(65536)
-                (far if source is near else near).sendall(data)
-                if not data or (source is near and b"COMMIT" in data):
-                    return far.recv(65536)
+        with listener.accept()[0] as near, socket.socket(socket.AF_UNIX) as far, contextlib.suppress(EOFError):
+            far.connect(str(shop.server.folder / name))
+            while data := (source := select.select([near, far], [], [])[0][0]).recv(65536):
+                if source is near and b"COMMIT" in data:
+                    on_commit(far, data)
+                else:
+                    (far if source is near else near).sendall(data)
 
+    name = shop.pick(postgres=".s.PGSQL.5432", mysql="socket")
+    folder = shop.server.folder / shop.name
+    folder.mkdir()
     with socket.socket(socket.AF_UNIX) as listener:
-        listener.bind(str(path))
+        listener.bind(str(folder / name))
         listener.listen()
         threading.Thread(target=relay, args=[listener], daemon=True).start()
-        yield
+        yield shop.dsn.replace(str(shop.server.folder), str(folder))
+
+
+@on_postgres
+def test_a_commit_that_turns_into_a_rollback_is_a_failure(shop):
+    with relayed(shop, lambda server, commit: server.sendall(commit.replace(b"COMMIT", b"ABORT "))) as dsn:
+        assert "rolled the write back" in counter(shop).call("raise_total", DSN=dsn)["error"]["message"]
+    assert total(shop) == 100
 
 
 @on_servers
 def test_a_write_of_unknown_fate_is_never_repeated(shop):
-    name = shop.pick(postgres=".s.PGSQL.5432", mysql="socket")
-    relay = shop.server.folder / shop.name
-    relay.mkdir()
-    app = counter(shop, 'idempotency-window "10m"')
-    with (losing_the_answer_to_commit(relay / name, shop.server.folder / name),
-          app.serve(DSN=shop.dsn.replace(str(shop.server.folder), str(relay))) as client):
+    def lose_the_answer(server, commit):
+        server.sendall(commit)
+        server.recv(65536)
+        raise EOFError
+
+    with relayed(shop, lose_the_answer) as dsn, counter(shop, 'idempotency-window "10m"').serve(DSN=dsn) as client:
         first = client.call("raise_total", idempotency_key="k")
         assert "unknown whether the write was applied" in first["error"]["message"]
         assert client.call("raise_total", idempotency_key="k") == first

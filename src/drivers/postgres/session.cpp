@@ -204,9 +204,11 @@ Fallible<Result> Session::query(const Query& query) {
 Fallible<void> Session::commit() {
   if (spoilt_) return tl::unexpected(failure_of(nullptr));
   const auto committed = round_trip({"COMMIT"});
-  if (committed) return {};
   // A server that refuses, for a deferred constraint say, is still there afterwards.
-  return spoilt_ ? commit_unconfirmed() : tl::unexpected(committed.error());
+  if (!committed) return spoilt_ ? commit_unconfirmed() : tl::unexpected(committed.error());
+  // If the transaction failed after its last result, as by a late cancel request, only the tag tells.
+  if (std::string_view(PQcmdStatus(committed->get())) == "COMMIT") return {};
+  return fail(ErrorCode::UpstreamFailed, "the database rolled the write back; it is safe to try again");
 }
 
 void Session::roll_back() {
