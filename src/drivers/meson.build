@@ -5,6 +5,7 @@ drivers_lib = static_library(
     'driver.cpp',
     'dsn_text.cpp',
     'failure.cpp',
+    'hex.cpp',
     'mysql/dsn.cpp',
     'mysql/grants.cpp',
     'postgres/dsn.cpp',

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "src/base/text.h"
+#include "src/drivers/hex.h"
 #include "src/runtime/json_text.h"
 #include "src/runtime/json_tokens.h"
 #include "src/runtime/redaction.h"
@@ -24,8 +25,8 @@ class Revision {
  public:
   explicit Revision(std::string_view text) : text_(text) {}
 
-  void replace_string(size_t start, size_t end, std::string_view content) {
-    append_json_string(revised_.append(text_, copied_, start - copied_), content);
+  void replace(size_t start, size_t end, std::string_view replacement) {
+    revised_.append(text_, copied_, start - copied_).append(replacement);
     copied_ = end;
   }
 
@@ -102,6 +103,7 @@ std::optional<std::string> Scrubber::text(std::string_view value, int encodings)
     adopt(json(value, encodings));
   }
   adopt(without_embedded_keys(value));
+  adopt(without_keys_in_hex(value, encodings));
   adopt(redact(value, redactions_));
   return scrubbed;
 }
@@ -114,6 +116,20 @@ std::optional<std::string> Scrubber::without_embedded_keys(std::string_view valu
     at = json_tokens::skip_blanks(value, at);
     for (std::optional<EmbeddedKey> key; (key = embedded_key_at(value, at)) && denies(key->name);) {
       at = revision.remove_member(at, key->colon, key->quote);
+    }
+  }
+  return revision.finish();
+}
+
+std::optional<std::string> Scrubber::without_keys_in_hex(std::string_view value, int encodings) const {
+  constexpr std::string_view mark = "\\x";
+  if (denied_keys_.empty()) return std::nullopt;
+  Revision revision(value);
+  for (size_t at = 0; (at = value.find(mark, at)) != std::string_view::npos;) {
+    at += mark.size();
+    const std::string_view hex = value.substr(at, value.find_first_not_of("0123456789abcdef", at) - at);
+    if (const auto scrubbed = bytes(bytes_of_hex(hex), encodings + 1)) {
+      revision.replace(at, at + hex.size(), hex_of(*scrubbed));
     }
   }
   return revision.finish();
@@ -132,16 +148,16 @@ std::optional<std::string> Scrubber::json(std::string_view value, int encodings)
       continue;
     }
     if (const auto scrubbed = content ? text(*content, encodings + 1) : undecodable(json_tokens::unquoted(token))) {
-      revision.replace_string(at, end, *scrubbed);
+      revision.replace(at, end, json_string(*scrubbed));
     }
     at = end;
   }
   return revision.finish();
 }
 
-std::optional<std::string> Scrubber::bytes(std::string_view value) const {
+std::optional<std::string> Scrubber::bytes(std::string_view value, int encodings) const {
   if (denied_keys_.empty() || find_invalid_utf8(value) != std::string_view::npos) return std::nullopt;
-  return Scrubber(denied_keys_, {}).text(value);
+  return Scrubber(denied_keys_, {}).text(value, encodings);
 }
 
 }  // namespace guard

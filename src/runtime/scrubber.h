@@ -22,13 +22,15 @@ class Scrubber {
   // that must not be a way out for a denied key. What it keeps, huge numbers included, it keeps byte for byte.
   std::optional<std::string> json(std::string_view value, int encodings = 0) const;
   // For bytes, which lose denied keys if they are text, but are not redacted.
-  std::optional<std::string> bytes(std::string_view value) const;
+  std::optional<std::string> bytes(std::string_view value, int encodings = 0) const;
 
  private:
   bool idle() const { return denied_keys_.empty() && redactions_.empty(); }
   bool denies(std::string_view key) const;
   // Finds JSON anywhere in other text, however often it has been quoted on the way.
   std::optional<std::string> without_embedded_keys(std::string_view value) const;
+  // Finds bytes as PostgreSQL prints them inside a row, an array or JSON: `\x7b7d`.
+  std::optional<std::string> without_keys_in_hex(std::string_view value, int encodings) const;
   // For a JSON string with a broken escape. If it has quotes inside, it may hold JSON, and is masked whole.
   std::optional<std::string> undecodable(std::string_view written) const;
 

@@ -45,6 +45,7 @@ TEST(Scrubber, FindsJsonInsideOtherText) {
            {R"(sent {"a": "{\"ssn\": \"\ud800\"}"})", R"(sent {"a": "{}"})"},
            {R"(sent "{\"a\": 2,\n\t\"ssn\": 1\n}")", R"(sent "{\"a\": 2}")"},
            {R"({"a": "cut {\"ssn\": 12", "b": 1})", R"({"a": "cut {", "b": 1})"},
+           {R"x((1,"\\x7b2273736e223a317d","\\x7b00ff",\x,\x7))x", R"x((1,"\\x7b7d","\\x7b00ff",\x,\x7))x"},
            // Where the quoting is not understood, the rest goes.
            {R"(E'{"a": 1, "ssn": "x\\"y, z"}')", R"(E'{"a": 1)"},
            {R"(the "ssn": a number, "ssn" again)", R"(the "ssn": a number, "ssn" again)"},

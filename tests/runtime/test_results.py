@@ -159,6 +159,15 @@ def test_denied_keys_do_not_leave_inside_other_text(db):
             assert client.rows("get_v1", id=9) == [{"v": '(9,"{""a"": ""b""}",)'}]
 
 
+@pytest.mark.parametrize("engine", ["postgres"])
+def test_denied_keys_do_not_leave_as_bytes_inside_a_row(db):
+    db.create("CREATE TABLE people (ssn TEXT); CREATE TABLE t (doc bytea);", """INSERT INTO t VALUES ('{"ssn": 1}')""")
+    app = db.compile(grant("get_all", "SELECT doc, t::text AS as_text, to_jsonb(t) AS as_json FROM t"),
+                     policy='deny-column "people.ssn"')
+    assert app.call("get_all")["rows"] == [
+        {"doc": {"base64": "e30="}, "as_text": r'("\\x7b7d")', "as_json": {"doc": r"\x7b7d"}}]
+
+
 @pytest.mark.parametrize("migration", ["ALTER TABLE t ADD COLUMN secret INT DEFAULT 4242",
                                        "ALTER TABLE t RENAME COLUMN b TO secret"])
 def test_a_star_that_a_migration_changes_fails(db, migration):

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "src/base/scalar_text.h"
+#include "src/drivers/hex.h"
 
 namespace guard::postgres_driver {
 namespace {
@@ -47,15 +48,6 @@ std::string iso_8601(std::string_view text, bool has_time) {
   return iso;
 }
 
-std::string bytes_of(std::string_view hex) {
-  std::string bytes;
-  bytes.reserve(hex.size() / 2);
-  for (size_t at = 2; at + 2 <= hex.size(); at += 2) {
-    bytes += static_cast<char>(parse_number<int>(hex.substr(at, 2), 16).value_or(0));
-  }
-  return bytes;
-}
-
 void give_scalar(TypeKind kind, std::string_view text, RowSink& rows) {
   switch (kind) {
     case TypeKind::Boolean:
@@ -78,7 +70,7 @@ void give_scalar(TypeKind kind, std::string_view text, RowSink& rows) {
     case TypeKind::Json:
       return rows.json(text);
     case TypeKind::Bytes:
-      return rows.bytes(bytes_of(text));
+      return rows.bytes(bytes_of_hex(text.substr(2)));
     case TypeKind::Any:
     case TypeKind::Text:
       break;
