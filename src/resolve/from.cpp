@@ -107,8 +107,9 @@ class FromClause {
         block_.postponed.push_back({.expr = argument, .condition = false});
       if (Range* table = virtual_table(*call, alias, span)) return *table;
       const Called called = resolve_callee(context_, *call, block_, entry.call->span);
-      if (called.builtin != nullptr || context_.setting.catalog != nullptr)
-        return result_fields(context_, called, span);
+      // A table may share its name with a scalar function, such as `log`.
+      const bool built_in = called.builtin != nullptr && called.builtin->kind == sql::FunctionKind::SetReturning;
+      if (built_in || context_.setting.catalog != nullptr) return result_fields(context_, called, span);
       Range& range = open_range(context_, call->name, alias, false);
       read_whole_row(context_, range, {span, ColumnVia::WholeRow, false});
       return range;

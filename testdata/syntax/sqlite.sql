@@ -3,7 +3,7 @@ SELECT x'0a', X'', 0xFF, 1.e2, 1E+2, ?, ?5, $1, :name, @name, $x::y(z) FROM t
 SELECT a == b, a IS b, a IS NOT c, a IS DISTINCT FROM b, a IS NOT DISTINCT FROM c, a ISNULL, b NOTNULL, c NOT NULL FROM t
 SELECT s || s, s -> 'x', s ->> a, s COLLATE nocase, s COLLATE 'binary' = s FROM t
 SELECT s GLOB s, s NOT GLOB 'x', s MATCH s, s NOT REGEXP s, like(s, s), glob(s, s), replace(s, s, s) FROM t
-SELECT a IN (), a IN v, a NOT IN main.v, a IN (VALUES (b)), a IN (WITH x AS (SELECT 1) SELECT * FROM x), a IN json_each(s) FROM t
+SELECT a IN (), a IN v, a IN v(), a NOT IN main.v, a IN (VALUES (b)), a IN (WITH x AS (SELECT 1) SELECT * FROM x), a IN json_each(s) FROM t
 SELECT a = NOT b, a + NOT b, - - a, a ISNULL + b, a IN (1) * c FROM t
 SELECT CAST(a AS), CAST(b AS unsigned big int), CAST(c AS varchar(+1, -2.5)), CAST(a AS "x" 'y') FROM t
 SELECT count(), count(*) FILTER (WHERE a), sum(b) FILTER (WHERE c) OVER (), "abs"(a), iif(a, b, c) FROM t

@@ -93,11 +93,20 @@ const Expr* Grammar::membership(Span first, const Expr* left, Operator op) {
   } else if (at("(")) {
     operands.add_all(arguments());
   } else {
-    if (!at_name()) fail_expecting("`(` or a table name");
-    const FromItem* table = table_or_function();
+    const FromItem* table = table_after_in();
     operands.add(make(table->span, Subquery{SubqueryKind::Rows, select_all(table->span, table)}));
   }
   return operation(first, op, operands.list());
+}
+
+// Empty parentheses make no call here: `a IN t()` reads the table t.
+const FromItem* Grammar::table_after_in() {
+  if (!at_name()) fail_expecting("`(` or a table name");
+  const size_t start = position();
+  const Path name = table_name();
+  if (accept("(", ")")) return make_item(name.front().span, TableRef{.name = name});
+  rewind(start);
+  return table_or_function();
 }
 
 const Expr* Grammar::pattern_match(Span first, const Expr* left, bool negated) {

@@ -35,6 +35,7 @@ class Grammar final : public descent::Clauses {
   const Expr* binary(Precedence above);
   const Expr* equality(Span first, const Expr* left);
   const Expr* membership(Span first, const Expr* left, Operator op);
+  const FromItem* table_after_in();
   const Expr* pattern_match(Span first, const Expr* left, bool negated);
   const Expr* primary();
   const Expr* placeholder();
