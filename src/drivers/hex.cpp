@@ -11,11 +11,12 @@ std::string hex_of(std::string_view bytes) {
 }
 
 std::string bytes_of_hex(std::string_view hex) {
+  hex.remove_suffix(hex.size() % 2);
   std::string bytes(hex.size() / 2, '\0');
   size_t size = 0;
   const char* end = nullptr;
-  sodium_hex2bin(reinterpret_cast<unsigned char*>(bytes.data()), bytes.size(), hex.data(), 2 * bytes.size(), nullptr,
-                 &size, &end);
+  sodium_hex2bin(reinterpret_cast<unsigned char*>(bytes.data()), bytes.size(), hex.data(), hex.size(), nullptr, &size,
+                 &end);
   bytes.resize(size);
   return bytes;
 }

@@ -139,11 +139,15 @@ def test_over_http_a_client_cancels_only_its_own_calls(shop):
 def test_hanging_up_cancels_only_in_the_stateless_version(shop, log):
     stateless = RAISE | {"params": {"name": "raise_all", "_meta": STATELESS_META}}
     headers = {"MCP-Protocol-Version": "2026-07-28", "Mcp-Method": "tools/call", "Mcp-Name": "raise_all"}
-    with tools(shop).serve_http("--audit", log) as url, shop.locking("orders", 4):
-        with posting(url, RAISE, {}), posting(url, stateless, headers):
-            wait_until(lambda: shop.running_statements("total + 1") == 2)
-        wait_until(lambda: outcomes(log))
-    assert (outcomes(log), total(shop)) == (["cancelled", "ok"], 104)
+    with tools(shop).serve_http("--audit", log) as url, contextlib.ExitStack() as connections:
+        with shop.locking("orders", 4):
+            patient = connections.enter_context(posting(url, stateless, headers))
+            await_statement(shop, "total + 1")
+            with posting(url, RAISE, {}), posting(url, stateless, headers):
+                wait_until(lambda: shop.running_statements("total + 1") == 3)
+            wait_until(lambda: outcomes(log))
+        assert b'"rows_affected":4' in patient.getresponse().read()
+    assert (outcomes(log), total(shop)) == (["cancelled", "ok", "ok"], 108)
 
 
 @on_sqlite
