@@ -62,6 +62,11 @@ void apply(const Session& session, const ddl::Drop& drop);
 void apply(const Session& session, const ddl::Rename& rename);
 void drop_relation(const Session& session, StoredRelation& relation, bool cascade);
 
+// ---- extensions.cpp
+void apply(const Session& session, const ddl::CreateExtension& create);
+// Last of all, since a script may spell them out itself.
+void add_extension_tables(const Session& session);
+
 // ---- uncertainty.cpp
 void apply(const Session& session, const ddl::Unreadable& unreadable);
 // A migration in another language. session.script is its text.

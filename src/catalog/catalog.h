@@ -164,8 +164,11 @@ class Catalog {
   virtual ~Catalog() = default;
 
   virtual Dialect dialect() const = 0;
-  // Where an unqualified name lands: "public", "main", or MySQL's database (empty if the files never name it).
+  // Where an unqualified name lands: "public" unless the schema says otherwise, "main", or MySQL's database (empty if
+  // the files never name it).
   virtual std::string_view default_schema() const = 0;
+  // The schemas that a statement's unqualified names are looked up in, from the default one on.
+  virtual std::span<const std::string> search_path() const = 0;
 
   // `schema` is empty for an unqualified name. Both are matched by the dialect's case rules.
   virtual const Relation* find_relation(std::string_view schema, std::string_view name,

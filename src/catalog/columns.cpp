@@ -1,4 +1,5 @@
 #include "grammar/sql/builtins/builtins.h"
+#include "grammar/sql/ddl/regclass.h"
 #include "src/base/input_limits.h"
 #include "src/catalog/apply.h"
 #include "src/catalog/words.h"
@@ -13,30 +14,12 @@ bool is_serial(const Session& session, const ddl::ColumnSpec& spec) {
          is_one_of(last_part(spec.type.path), {"serial", "bigserial", "smallserial", "serial2", "serial4", "serial8"});
 }
 
-// 'app."Ids"', as a regclass constant spells it.
-std::vector<std::string> parse_relation_name(std::string_view text) {
-  std::vector<std::string> parts(1);
-  bool quoted = false;
-  for (const char c : text) {
-    if (c == '"') {
-      quoted = !quoted;
-    } else if (c == '.' && !quoted) {
-      parts.emplace_back();
-    } else {
-      parts.back() += quoted ? c : ascii_lower(c);
-    }
-  }
-  return parts;
-}
-
-std::vector<std::string> sequence_named_by(const sql::Expr* argument) {
-  while (const auto* cast = std::get_if<sql::Cast>(&argument->node)) argument = cast->operand;
-  if (const auto* literal = std::get_if<sql::Literal>(&argument->node)) return parse_relation_name(literal->text);
-  std::vector<std::string> parts;
-  if (const auto* name = std::get_if<sql::ColumnRef>(&argument->node)) {
-    for (const sql::Name& part : name->path) parts.emplace_back(part.text);
-  }
-  return parts;
+// nextval's argument is a string in PostgreSQL, and a name in MariaDB.
+QualifiedName sequence_named_by(const sql::Expr* argument, sql::Arena& arena) {
+  const auto& node = ddl::without_casts(argument)->node;
+  if (const auto* literal = std::get_if<sql::Literal>(&node)) return ddl::name_in_string(literal->text, arena);
+  const auto* name = std::get_if<sql::ColumnRef>(&node);
+  return name != nullptr ? qualified(name->path) : QualifiedName();
 }
 
 void set_default(const Session& session, StoredColumn& column, const sql::Expr* value) {
@@ -45,18 +28,25 @@ void set_default(const Session& session, StoredColumn& column, const sql::Expr* 
   if (value == nullptr) return;
   for (const sql::Call* call : mentions_of(*value).calls) {
     if (!equal_ignoring_ascii_case(last_part(call->name), "nextval") || call->arguments.empty()) continue;
-    const auto parts = sequence_named_by(call->arguments[0]);
-    if (parts.empty()) continue;
-    const std::string_view schema = parts.size() > 1 ? parts[parts.size() - 2] : std::string_view();
-    column.sequence = session.store.keep({schema.empty() ? session.schema_for({}) : schema, parts.back()});
-    column.default_sequence = session.store.relation_then({schema, parts.back()}, session.here());
+    const auto [schema, name] = sequence_named_by(call->arguments[0], session.store.arena());
+    if (name.empty()) continue;
+    column.sequence = session.store.keep({schema.empty() ? session.schema_for({}) : schema, name});
+    column.default_sequence = session.store.relation_then({schema, name}, session.here());
   }
 }
 
+ValueType type_named(const Store& store, const sql::TypeName& type, const StoredType* user) {
+  const auto [schema, name] = qualified(type.path);
+  const auto builtin = sql::find_type(store.dialect(), name);
+  if (user != nullptr && (!builtin || !schema.empty())) return {user->value.kind, user->value.array || type.array};
+  if (builtin == TypeKind::Boolean && is_mysql_family(store.dialect())) return {TypeKind::Integer};
+  return {builtin.value_or(TypeKind::Any), type.array};
+}
+
 void set_type(const Session& session, StoredColumn& column, const ddl::ColumnSpec& spec) {
-  column.type =
-      is_serial(session, spec) ? ValueType{TypeKind::Integer} : type_of(session.store, spec.type, session.here());
   column.user_type = session.store.type_then(qualified(spec.type.path), session.here());
+  column.type =
+      is_serial(session, spec) ? ValueType{TypeKind::Integer} : type_named(session.store, spec.type, column.user_type);
   column.declared_type =
       session.store.arena().text(spec.declared_type.empty() ? last_part(spec.type.path) : spec.declared_type);
 }
@@ -90,7 +80,8 @@ void place(const Store& store, StoredRelation& table, const Column* column, cons
 void add(const Session& session, StoredRelation& table, const ddl::AddColumn& part) {
   const ddl::ColumnSpec& spec = part.column;
   if (StoredColumn* present = session.store.column(table, spec.name.text)) {
-    if (part.if_not_exists || !session.condition.empty()) return;
+    present->maybe_absent &= !session.surely_runs(spec.name.text);
+    if (part.if_not_exists || session.condition != nullptr) return;
     // The options of a column that a parent or a type supplies.
     present->local = !table.is_partition;
     present->not_null |= spec.not_null && table.created == session.store.now();
@@ -100,6 +91,7 @@ void add(const Session& session, StoredRelation& table, const ddl::AddColumn& pa
   }
   StoredColumn* column = add_column(session, table, column_from(session, spec, table));
   if (column == nullptr) return;
+  column->maybe_absent = table.created != session.store.now() && !session.surely_runs(column->name);
   if (is_serial(session, spec)) give_sequence(session, table, *column);
   place(session.store, table, column, spec);
   if (table.children.empty()) return;
@@ -189,7 +181,7 @@ NewNames new_names(const Session& session, StoredRelation& table, sql::List<ddl:
     const auto frees_it = [&, wanted = to](auto other) { return store.same_name(other.first, wanted); };
     if (from == to || store.column(table, from) == nullptr) continue;
     if (store.column(table, to) != nullptr && std::ranges::none_of(asked, frees_it)) continue;
-    if (!session.surely_runs(from) && !session.surely_runs(to)) mark_maybe_renamed(session, table);
+    if (!session.surely_runs(from, to)) mark_maybe_renamed(session, table);
     names.emplace_back(from, to);
   }
   return names;
@@ -209,12 +201,7 @@ void redefine(const Session& session, StoredRelation& table, const ddl::ColumnSp
 }  // namespace
 
 ValueType type_of(const Store& store, const sql::TypeName& type, const Viewpoint& viewpoint) {
-  const auto [schema, name] = qualified(type.path);
-  const StoredType* user = store.type_then({schema, name}, viewpoint);
-  const auto builtin = sql::find_type(store.dialect(), name);
-  if (user != nullptr && (!builtin || !schema.empty())) return {user->value.kind, user->value.array || type.array};
-  if (builtin == TypeKind::Boolean && is_mysql_family(store.dialect())) return {TypeKind::Integer};
-  return {builtin.value_or(TypeKind::Any), type.array};
+  return type_named(store, type, store.type_then(qualified(type.path), viewpoint));
 }
 
 StoredColumn column_from(const Session& session, const ddl::ColumnSpec& spec, const StoredRelation& table) {

@@ -36,6 +36,23 @@ bool Doubter::mark_phrases() {
   return matters;
 }
 
+void Doubter::mark_replaced() {
+  const auto renames = [](const Phrase& phrase) { return phrase.verb == Verb::Rename || phrase.has("rename"); };
+  // Helpers that save and restore views under names from the catalogs are common, and remove no table.
+  const bool removes_table = std::ranges::any_of(phrases_, [&](const Phrase& phrase) {
+    return phrase.subject == Subject::Table && (phrase.verb == Verb::Drop || renames(phrase));
+  });
+  for (const Phrase& phrase : phrases_) {
+    if (phrase.verb == Verb::Create && phrase.subject == Subject::Routine) doubt_routines(phrase);
+    std::vector<std::string_view> names = renames(phrase) ? phrase.names_after("to") : std::vector<std::string_view>();
+    if (phrase.verb == Verb::Create && phrase.subject == Subject::View) names.push_back(phrase.name);
+    for (const std::string_view name : names) {
+      if (has_blank(name) && !removes_table) continue;
+      for (StoredRelation* relation : candidates(name)) mark(relation->uncertain_reads, session_.where);
+    }
+  }
+}
+
 void Doubter::mark_loosely(const Relations& relations) {
   const std::string code = without_names_of(relations);
   const bool swaps =
@@ -81,7 +98,7 @@ bool Doubter::mark_phrase(const Phrase& phrase) {
     case Subject::Schema:
       if (phrase.verb != Verb::Drop && !phrase.has("rename")) return false;
       for (StoredRelation* relation : every_relation(store_)) {
-        relation->maybe_dropped |= matches_wildcard(pattern_of(phrase.name), ascii_lower(relation->schema));
+        relation->maybe_absent |= matches_wildcard(pattern_of(phrase.name), ascii_lower(relation->schema));
       }
       return true;
     case Subject::Other:
@@ -131,7 +148,7 @@ bool Doubter::mark_relation(const Phrase& phrase) {
   const bool renames = phrase.verb == Verb::Rename || phrase.has("rename") || phrase.has("change");
   for (StoredRelation* relation : relations) {
     if (phrase.verb == Verb::Drop && phrase.subject == Subject::View && !relation->query) continue;
-    relation->maybe_dropped |= phrase.verb == Verb::Drop || renames;
+    relation->maybe_absent |= phrase.verb == Verb::Drop || renames;
     if (phrase.verb == Verb::Drop) continue;
     mark_columns_uncertain(session_, *relation);
     if (renames) mark_maybe_renamed(session_, *relation);
@@ -146,7 +163,7 @@ bool Doubter::mark_relation(const Phrase& phrase) {
     const bool moves_view =
         phrase.subject == Subject::View || (phrase.name != blank && std::ranges::any_of(relations, is_view));
     for (StoredRelation* successor : candidates(name)) {
-      if (!successor->maybe_dropped) continue;
+      if (!successor->maybe_absent) continue;
       mark_columns_uncertain(session_, *successor);
       if (moves_view) mark(successor->uncertain_reads, session_.where);
     }
@@ -165,7 +182,7 @@ Relations Doubter::create(const Phrase& phrase) {
                                   session_.where);
     Relations replaced = candidates(phrase.name);
     std::erase_if(replaced, [&](const StoredRelation* it) {
-      return !it->maybe_dropped && !(phrase.subject == Subject::View && it->query);
+      return !it->maybe_absent && !(phrase.subject == Subject::View && it->query);
     });
     return replaced;
   }
@@ -178,7 +195,7 @@ Relations Doubter::create(const Phrase& phrase) {
     relation->has_rowid = kind == RelationKind::Table && session_.dialect() == Dialect::Sqlite;
     if (kind == RelationKind::View) relation->query = Body{.opaque = true};
   }
-  relation->maybe_dropped = true;
+  relation->maybe_absent = true;
   // It shows the rows or the content of another table, and takes on its triggers.
   if (!parents.empty() || (phrase.has("using") && phrase.has("content")))
     mark(relation->uncertain_reads, session_.where);
@@ -269,12 +286,8 @@ void Doubter::add_triggers(const Phrase& phrase) {
   if (!tables.empty() && is_one_of(tables[0], {"select", "insert", "update", "delete"}))
     tables = phrase.names_after("to");
   if (trigger == nullptr) {
-    const auto head = Phrase{.rest = phrase.rest.first(std::ranges::find_if(phrase.rest,
-                                                                            [&](std::string_view word) {
-                                                                              return !tables.empty() &&
-                                                                                     word.data() == tables[0].data();
-                                                                            }) -
-                                                       phrase.rest.begin())};
+    const auto is_table = [&](std::string_view word) { return !tables.empty() && word.data() == tables[0].data(); };
+    const Phrase head{.rest = {phrase.rest.begin(), std::ranges::find_if(phrase.rest, is_table)}};
     const bool any = head.has(blank) || (!head.has("insert") && !head.has("update") && !head.has("delete"));
     trigger = store_.arena().make(ddl::CreateTrigger{.name = {store_.arena().text(spelling(phrase.name))},
                                                      .on_insert = any || head.has("insert"),
@@ -283,25 +296,28 @@ void Doubter::add_triggers(const Phrase& phrase) {
                                                      .code = {.opaque = true}});
   }
   Session perhaps = session_;
-  perhaps.condition = blank;
+  perhaps.condition = &ddl::unknown_condition;
   for (StoredRelation* table : targets(tables.empty() ? blank : tables[0])) add_trigger(perhaps, *table, *trigger);
 }
 
 void Doubter::doubt_triggers(const Phrase& phrase) {
   for (StoredRelation* table : every_relation(store_)) {
     for (StoredTrigger& trigger : table->own_triggers) {
-      trigger.maybe_dropped |= matches_wildcard(pattern_of(phrase.name), ascii_lower(trigger.name));
+      trigger.maybe_absent |= matches_wildcard(pattern_of(phrase.name), ascii_lower(trigger.name));
     }
   }
 }
 
-void Doubter::add_opaque_routine(const Phrase& phrase) {
-  if (phrase.name.empty()) return;
+void Doubter::doubt_routines(const Phrase& phrase) {
   const std::string pattern = pattern_of(phrase.name);
   for (StoredFunction& routine : store_.all_routines()) {
     routine.body.opaque |= pattern != "*" && matches_wildcard(pattern, ascii_lower(routine.name));
   }
-  if (has_blank(phrase.name)) return;
+}
+
+void Doubter::add_opaque_routine(const Phrase& phrase) {
+  doubt_routines(phrase);
+  if (phrase.name.empty() || has_blank(phrase.name)) return;
   StoredFunction& routine = store_.add_routine(schema_of(phrase), spelling(phrase.name));
   routine.location = session_.where;
   routine.most_arguments = std::numeric_limits<size_t>::max();

@@ -39,6 +39,8 @@ class Doubter {
   bool creates_unnamed_routine() const;
   // Whether any of them can change what the catalog holds.
   bool mark_phrases();
+  // For SQL that is kept as data, and may have been run: the tables and routines whose place it would take.
+  void mark_replaced();
   // For a text whose form says nothing, such as calls to a migration library.
   void mark_loosely(const Relations& relations);
 
@@ -66,6 +68,7 @@ class Doubter {
   const ddl::CreateTrigger* read_trigger(const Phrase& phrase) const;
   void add_triggers(const Phrase& phrase);
   void doubt_triggers(const Phrase& phrase);
+  void doubt_routines(const Phrase& phrase);
   void add_opaque_routine(const Phrase& phrase);
 
   const Session& session_;

@@ -35,6 +35,19 @@ std::vector<const Column*> same_columns(const Store& store, std::span<const Colu
   return found;
 }
 
+// PostgreSQL lets a sequence be read as a table of one row.
+void add_sequence_columns(const Session& session, StoredRelation& sequence) {
+  for (const std::string_view name : {"last_value", "log_cnt", "is_called"}) {
+    const bool flag = name == "is_called";
+    add_column(session, sequence,
+               {{.name = std::string(name),
+                 .location = sequence.location,
+                 .declared_type = flag ? "boolean" : "bigint",
+                 .type = {flag ? TypeKind::Boolean : TypeKind::Integer},
+                 .not_null = true}});
+  }
+}
+
 void link_columns(Store& store, StoredRelation& table) {
   for (const Column* listed : table.columns) {
     StoredColumn& column = stored(listed);
@@ -205,6 +218,7 @@ void link(const Session& session) {
   for (StoredRelation* relation : relations) {
     relation->keys = std::move(relation->own_keys);
     link_columns(store, *relation);
+    if (relation->kind == RelationKind::Sequence && session.is_postgres()) add_sequence_columns(session, *relation);
     if (relation->is_virtual) link_virtual_table(store, *relation);
   }
   for (StoredFunction& routine : store.all_routines()) {
@@ -225,7 +239,7 @@ void link(const Session& session) {
     for (const Column* column : relation->columns)
       relation->column_keys.push_back(name_key(store.dialect(), column->name));
   }
-  store.list_objects();
+  store.finish();
 }
 
 }  // namespace guard::catalog

@@ -3,7 +3,9 @@ catalog_lib = static_library(
   'catalog',
   files(
     'columns.cpp',
+    'conditions.cpp',
     'doubter.cpp',
+    'extensions.cpp',
     'keys.cpp',
     'layout.cpp',
     'link.cpp',
@@ -16,6 +18,7 @@ catalog_lib = static_library(
     'run_order.cpp',
     'script.cpp',
     'session.cpp',
+    'set_off.cpp',
     'sqlite_file.cpp',
     'store.cpp',
     'tables.cpp',

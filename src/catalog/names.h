@@ -62,6 +62,12 @@ class Names {
     return found == by_name_.end() ? none_ : found->second;
   }
 
+  std::vector<T*> holders(std::string_view name) const {
+    std::vector<T*> objects;
+    for (const Binding& binding : of(name).live) objects.push_back(binding.object);
+    return objects;
+  }
+
  private:
   struct Caseless {
     using is_transparent = void;

@@ -90,11 +90,11 @@ void drop_schema(const Session& session, const std::string& schema, bool cascade
 // What may not have run takes nothing away.
 void maybe_drop(const Session& session, const ddl::Object& object) {
   if (object.kind == ObjectKind::Relation || object.kind == ObjectKind::View) {
-    if (StoredRelation* relation = session.find(object.name)) relation->maybe_dropped = true;
+    if (StoredRelation* relation = session.find(object.name)) relation->maybe_absent = true;
   }
   if (object.kind != ObjectKind::Trigger) return;
   for (StoredRelation* table : tables_of_trigger(session, object)) {
-    for (StoredTrigger& trigger : table->own_triggers) trigger.maybe_dropped |= is_trigger(session, object)(trigger);
+    for (StoredTrigger& trigger : table->own_triggers) trigger.maybe_absent |= is_trigger(session, object)(trigger);
   }
 }
 
@@ -104,12 +104,12 @@ void rename_relation(const Session& session, StoredRelation& relation, const ddl
   const std::string name(or_else(rename.name, relation.name));
   StoredRelation* occupant = store.relation_in(schema, name);
   if (occupant != nullptr && occupant != &relation) {
-    if (!occupant->maybe_dropped) return;
+    if (!occupant->maybe_absent) return;
     mark_maybe_renamed(session, *occupant);
     mark(relation.uncertain_columns, session.where);
     drop_relation(session, *occupant, false);
   }
-  if (!session.surely_runs(relation.name) && !session.surely_runs(name)) {
+  if (!session.surely_runs(relation.name, name)) {
     mark_maybe_renamed(session, relation);
     store.note_possible_relation(ascii_lower(relation.name), session.where);
   }
@@ -248,6 +248,9 @@ void apply(const Session& session, const ddl::Rename& rename) {
       }
       return;
     case ObjectKind::Extension:
+      if (const auto found = store.extensions.find(qualified(object.name).name); found != store.extensions.end()) {
+        found->second.value = or_else(rename.schema, found->second.value);
+      }
       return;
   }
 }

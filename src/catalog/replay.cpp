@@ -5,8 +5,10 @@
 
 #include <utility>
 
+#include "grammar/sql/ddl/script.h"
 #include "src/base/overloaded.h"
 #include "src/catalog/apply.h"
+#include "src/catalog/set_off.h"
 
 namespace guard::catalog {
 namespace {
@@ -36,7 +38,7 @@ std::vector<sql::Path> prerequisites(const ddl::Change& change) {
 // Whether the store copies all that it keeps of a change, so that the memory of its passage can serve the next.
 bool leaves_no_reference(const ddl::Change& change) {
   return ddl::is_any_of<ddl::CreateTable, ddl::AlterTable, ddl::CreateSequence, ddl::CreateSchema, ddl::CreateType,
-                        ddl::Drop, ddl::Rename, ddl::SetSearchPath, ddl::Transaction, ddl::Invoke>(change);
+                        ddl::Drop, ddl::Rename, ddl::SetSearchPath, ddl::Transaction, ddl::Invoke, ddl::Write>(change);
 }
 
 // Stands in for a relation that is altered but was never seen to be created.
@@ -44,7 +46,7 @@ void assume_relation(const Session& session, sql::Path name, Location cause) {
   StoredRelation& relation =
       session.store.add_relation(RelationKind::Table, session.schema_for(name), qualified(name).name, cause);
   relation.uncertain_columns = relation.uncertain_reads = relation.uncertain_writes = cause;
-  relation.maybe_dropped = true;
+  relation.maybe_absent = true;
 }
 
 // PostGIS adds a column by a call: AddGeometryColumn([schema,] table, column, srid, ...).
@@ -66,7 +68,7 @@ bool is_regular_file(const std::string& path) {
 }  // namespace
 
 Replay::Replay(Store& store, Files& files, const DescribeQuery& describe, Diagnostics& diagnostics)
-    : files_(files), session_{store, describe, diagnostics} {
+    : files_(files), session_{store, describe, diagnostics, answers_} {
   if (is_mysql_family(store.dialect())) session_.search_path = {""};
 }
 
@@ -81,7 +83,7 @@ void Replay::start(Script& script) {
   apply_foreign_migration(session_);
 }
 
-void Replay::run(Passage passage) {
+void Replay::run(Passage passage, const ddl::Condition* condition) {
   if (repeated_) return;
   sql::List<ddl::Change> changes = passage.changes;
   const bool needed_later = !std::ranges::all_of(changes, leaves_no_reference);
@@ -89,7 +91,7 @@ void Replay::run(Passage passage) {
   for (const ddl::Change& change : changes) {
     session_.script = passage.section;
     session_.where = session_.locate(change.span);
-    session_.condition = change.condition;
+    session_.condition = ddl::both(condition, change.condition, session_.store.arena());
     run(change, session_);
   }
   if (needed_later || !waiting_.empty()) session_.store.keep(std::move(passage.arena));
@@ -99,12 +101,13 @@ void Replay::end_connection() {
   // MySQL's tools name one database for all their files.
   if (session_.is_postgres()) session_.search_path.clear();
   session_.legacy_renames = false;
-  session_.condition = {};
+  session_.condition = nullptr;
   path_after_commit_.reset();
   for (StoredRelation* relation : std::exchange(temporary_, {})) drop_relation(session_, *relation, false);
 }
 
 void Replay::run(const ddl::Change& change, Session& session) {
+  if (session.never_runs()) return;
   if (!put_off(change, session)) carry_out(change, session);
   wake();
 }
@@ -112,9 +115,12 @@ void Replay::run(const ddl::Change& change, Session& session) {
 void Replay::carry_out(const ddl::Change& change, Session& session) {
   Store& store = session.store;
   store.tick();
+  if (const auto* routine = std::get_if<ddl::CreateFunction>(&change.node))
+    some_routine_holds_ddl_ |= holds_ddl(routine->code);
   std::visit(Overloaded{
                  [&](const ddl::CreateSchema& create) { store.schemas.emplace(create.name.text); },
-                 [&](const ddl::CreateExtension& create) { store.extensions.emplace(create.name.text); },
+                 [&](const ddl::CreateExtension& create) { apply(session, create); },
+                 [&](const ddl::SetDefaultSearchPath& set) { store.set_default_path(set); },
                  [&](const ddl::CreateOperator& create) { store.add_operator(create, session.here()); },
                  [&](const ddl::SetSearchPath& set) {
                    if (set.local && !path_after_commit_) path_after_commit_ = session.search_path;
@@ -126,6 +132,11 @@ void Replay::carry_out(const ddl::Change& change, Session& session) {
                    if (path_after_commit_) session.search_path = *std::exchange(path_after_commit_, std::nullopt);
                  },
                  [&](const ddl::Invoke& call) { invoke(call, session); },
+                 [&](ddl::Write data) { write(data, session); },
+                 [&](const ddl::CreateEventTrigger& create) {
+                   event_triggers_.push_back({create.function, session, definitions_});
+                 },
+                 [&](const ddl::Lookup* lookup) { answers_.ask(session, *lookup); },
                  [&](const ddl::Include& included) { include(included.path, session); },
                  [&](const ddl::Unreadable& unreadable) { apply(session, unreadable); },
                  [&](const auto& definition) {
@@ -140,7 +151,7 @@ bool Replay::put_off(const ddl::Change& change, const Session& session) {
   for (const sql::Path name : prerequisites(change)) {
     const QualifiedName parts = qualified(name);
     if (session.find(name) != nullptr || session.store.type_then(parts, session.here()) != nullptr) continue;
-    if (!session.condition.empty()) return false;
+    if (session.condition != nullptr) return false;
     if (const Location cause = session.store.may_have_created(parts.name)) {
       assume_relation(session, name, cause);
       continue;
@@ -186,10 +197,30 @@ void Replay::invoke(const ddl::Invoke& call, Session& session) {
     const auto is_known = [](std::string_view argument) { return !argument.empty(); };
     if (std::ranges::any_of(call.arguments, is_known)) inner.arguments = call.arguments;
     for (const ddl::Change& change : effects->changes) {
-      inner.condition = change.condition.empty() ? session.condition : change.condition;
+      inner.condition = ddl::both(session.condition, change.condition, session.store.arena());
       run(change, inner);
     }
     running_.pop_back();
+  }
+}
+
+void Replay::write(ddl::Write write, const Session& session) {
+  if (ddl::may_store_ddl(write)) session.store.stored_sql.append(write.text).append(";");
+  if (some_routine_holds_ddl_ && session.is_postgres())
+    run_perhaps(ddl_routines_set_off(session.store, write), session);
+}
+
+void Replay::run_perhaps(const std::vector<const StoredFunction*>& routines, const Session& session) {
+  for (const StoredFunction* routine : routines) {
+    if (perhaps_ran_[routine] == definitions_) continue;
+    Session inner = session;
+    inner.script = routine->script;
+    inner.condition = &ddl::unknown_condition;
+    inner.arguments = {};
+    for (const ddl::Change& change : routine->written->code.effects->changes) {
+      if (bears_on_schema(change)) run(change, inner);
+    }
+    perhaps_ran_[routine] = definitions_;
   }
 }
 
@@ -208,12 +239,20 @@ void Replay::include(std::string_view path, const Session& session) {
   included_.insert(script->source);
   ++include_depth_;
   session.store.keep(std::move(script->rewritten));
-  for (const Portion& portion : script->portions) run(portion.read());
+  const ddl::Condition* condition = session.condition;
+  for (const Portion& portion : script->portions) run(portion.read(), condition);
   --include_depth_;
 }
 
 void Replay::finish() {
+  const size_t definitions = definitions_;
+  for (const EventTrigger& trigger : std::exchange(event_triggers_, {})) {
+    if (trigger.definitions_before == definitions) continue;
+    run_perhaps(ddl_routines_set_off(session_.store, trigger.function), trigger.session);
+  }
   end_connection();
+  add_extension_tables(session_);
+  wake();
   while (!waiting_.empty()) {
     const Waiting waiting = waiting_.begin()->second;
     waiting_.erase(waiting_.begin());

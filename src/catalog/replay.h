@@ -17,7 +17,7 @@ class Replay {
   // Starts a new connection, for the passages that follow. They are passed over if the file has run already, named or
   // included.
   void start(Script& script);
-  void run(Passage passage);
+  void run(Passage passage, const ddl::Condition* condition = nullptr);
   void finish();
 
   // How many statements so far define or change something, or may.
@@ -30,15 +30,25 @@ class Replay {
     Session session;
   };
 
+  struct EventTrigger {
+    sql::Path function;
+    Session session;
+    size_t definitions_before = 0;
+  };
+
   void run(const ddl::Change& change, Session& session);
   void carry_out(const ddl::Change& change, Session& session);
   bool put_off(const ddl::Change& change, const Session& session);
   void wake();
   void invoke(const ddl::Invoke& call, Session& session);
+  void write(ddl::Write write, const Session& session);
+  // Whether and how often they run is not known.
+  void run_perhaps(const std::vector<const StoredFunction*>& routines, const Session& session);
   void include(std::string_view path, const Session& session);
   void end_connection();
 
   Files& files_;
+  Answers answers_;
   Session session_;
   std::optional<std::vector<std::string>> path_after_commit_;
   bool repeated_ = false;
@@ -47,6 +57,9 @@ class Replay {
   std::multimap<std::string, Waiting> waiting_;
   std::vector<StoredRelation*> temporary_;
   std::vector<const StoredFunction*> running_;
+  bool some_routine_holds_ddl_ = false;
+  std::unordered_map<const StoredFunction*, size_t> perhaps_ran_;  // with definitions_ after its last run
+  std::vector<EventTrigger> event_triggers_;
   size_t invoked_changes_ = 0;
   size_t includes_ = 0;
   int include_depth_ = 0;

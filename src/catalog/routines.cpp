@@ -148,7 +148,7 @@ void add_trigger(const Session& session, StoredRelation& table, const ddl::Creat
   }
   for (const StoredTrigger& trigger : table.own_triggers) {
     if (trigger.written == &create) return;
-    if (create.if_exists == ddl::IfExists::Skip && is_rival(trigger) && !trigger.maybe_dropped) return;
+    if (create.if_exists == ddl::IfExists::Skip && is_rival(trigger) && !trigger.maybe_absent) return;
   }
   // Otherwise a second of one name stays too: either may be the one in force.
   table.own_triggers.push_back({std::string(create.name.text), session.where, &create, session.remember_here()});

@@ -124,7 +124,7 @@ void forget_rolled_back(std::vector<ddl::Change>& changes) {
   for (const ddl::Change& change : changes) {
     const auto* transaction = std::get_if<ddl::Transaction>(&change.node);
     if (transaction == nullptr || *transaction == ddl::Transaction::Commit) changes[kept++] = change;
-    if (transaction == nullptr || !change.condition.empty()) continue;
+    if (transaction == nullptr || change.condition != nullptr) continue;
     if (*transaction == ddl::Transaction::Rollback) kept = begun.value_or(kept);
     begun = *transaction == ddl::Transaction::Begin ? std::optional(begun.value_or(kept)) : std::nullopt;
   }

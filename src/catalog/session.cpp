@@ -1,32 +1,6 @@
 #include "src/catalog/session.h"
 
-#include <utility>
-
-#include "src/catalog/words.h"
-
 namespace guard::catalog {
-namespace {
-
-bool asks_about_definition(std::string_view condition) {
-  return contains_any(condition, {"data_type", "udt_name", "column_type", "atttypid", "is_nullable", "column_default",
-                                  "character_maximum_length"});
-}
-
-// Whether each of PostgreSQL's nested conditions reads the system catalogs, and no table besides.
-bool reads_only_catalogs(std::string_view conditions) {
-  bool consults = false;
-  std::string_view previous;
-  for (const std::string_view word : split_words(conditions)) {
-    if (word == ";" && !std::exchange(consults, false)) return false;
-    const bool catalog = consults_catalog(word) || word == "regclass";
-    if (is_one_of(previous, {"from", "join"}) && !catalog) return false;
-    consults |= catalog;
-    previous = word;
-  }
-  return consults;
-}
-
-}  // namespace
 
 Location Session::locate(Span span) const {
   const std::string_view text = script.text().substr(std::min(span.begin, script.span.size()), span.size());
@@ -69,11 +43,10 @@ std::string_view Session::schema_for(sql::Path name, bool temporary) const {
   return first_named.empty() ? store.default_schema() : first_named;
 }
 
-bool Session::surely_runs(std::string_view name) const {
-  if (condition.empty() || condition == ddl::unless_it_fails) return true;
-  const std::string text = ascii_lower(condition);
-  return (is_postgres() ? reads_only_catalogs(text) : consults_catalog(text)) && !asks_about_definition(text) &&
-         has_word(text, ascii_lower(name));
+StoredRelation& Session::add_relation(RelationKind kind, std::string_view schema, std::string_view name) const {
+  StoredRelation& relation = store.add_relation(kind, schema, name, where);
+  relation.maybe_absent = !surely_runs(name);
+  return relation;
 }
 
 void Session::warn_unreadable(std::string message) const {

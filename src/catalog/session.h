@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "src/catalog/conditions.h"
 #include "src/catalog/load.h"
 #include "src/catalog/store.h"
 
@@ -13,10 +14,11 @@ struct Session {
   Store& store;
   const DescribeQuery& describe;
   Diagnostics& diagnostics;
+  const Answers& answers;
 
   Location script;  // what the spans of the changes count from
   Location where;   // the statement
-  std::string_view condition;
+  const ddl::Condition* condition = nullptr;
   std::vector<std::string> search_path;
   bool legacy_renames = false;
   // Those of the script's call that runs this statement.
@@ -37,10 +39,14 @@ struct Session {
   // What a CREATE finds in its way.
   StoredRelation* occupant(std::string_view schema, std::string_view name, ddl::IfExists if_exists) const;
   std::string_view schema_for(sql::Path name, bool temporary = false) const;
+  StoredRelation& add_relation(RelationKind kind, std::string_view schema, std::string_view name) const;
 
-  // Whether the statement can be taken to run: it has no condition, or one that only asks the catalog whether `name`
-  // exists.
-  bool surely_runs(std::string_view name) const;
+  // Whether the statement can be taken to run. The names are those that it takes away or gives.
+  template <class... Names>
+  bool surely_runs(const Names&... own_names) const {
+    return answers.holds(condition, {std::string_view(own_names)...}) == true;
+  }
+  bool never_runs() const { return answers.holds(condition, {}) == false; }
 
   void warn_unreadable(std::string message) const;
   void warn_conflict(std::string message, Location earlier = {}) const;

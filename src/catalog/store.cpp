@@ -15,12 +15,17 @@ std::vector<NamedColumn> layout_at(const StoredRelation& relation, Moment moment
 }  // namespace
 
 Store::Store(Dialect dialect) : dialect_(dialect) {
-  if (!is_mysql_family(dialect)) default_schema_ = dialect == Dialect::Postgres ? "public" : "main";
-  schemas.insert(default_schema_);
+  search_path_ = script_path_ = {dialect == Dialect::Postgres ? "public" : dialect == Dialect::Sqlite ? "main" : ""};
+  schemas.insert(script_path_.front());
 }
 
 bool Store::same_name(std::string_view a, std::string_view b) const {
   return dialect_ == Dialect::Postgres ? same_word(a, b) : equal_ignoring_ascii_case(a, b);
+}
+
+std::span<const std::string> Store::path_of(const Viewpoint& viewpoint) const {
+  if (!viewpoint.search_path.empty()) return viewpoint.search_path;
+  return viewpoint.moment == latest ? search_path_ : script_path_;
 }
 
 // With no schema, any will do. An exact spelling is preferred.
@@ -57,10 +62,10 @@ const typename Names<T>::Binding* Store::binding(const Names<T>& names, Qualifie
       continue;
     }
     if (const auto* found = or_later ? nullptr : in(temporary_schema())) return found;
-    for (const std::string& schema : viewpoint.search_path) {
+    for (const std::string& schema : path_of(viewpoint)) {
       if (const auto* found = in(schema)) return found;
     }
-    if (const auto* found = mysql || viewpoint.search_path.empty() ? in(default_schema_) : nullptr) return found;
+    if (const auto* found = mysql ? in(default_schema()) : nullptr) return found;
     if (const auto* found = mysql ? in(std::nullopt) : nullptr) return found;
   }
   return nullptr;
@@ -71,9 +76,15 @@ StoredRelation* Store::relation_in(std::string_view schema, std::string_view nam
   return found != nullptr ? found->object : nullptr;
 }
 
+std::vector<StoredRelation*> Store::relations_named(std::string_view name) const {
+  std::vector<StoredRelation*> relations = relations_spelt(name);
+  std::erase_if(relations, [&](const StoredRelation* relation) { return !same_name(relation->name, name); });
+  return relations;
+}
+
 StoredRelation* Store::only_relation_named(std::string_view name) const {
-  const auto& live = relation_names_.of(name).live;
-  return live.size() == 1 && same_name(live[0].name, name) ? live[0].object : nullptr;
+  const auto relations = relations_named(name);
+  return relations.size() == 1 ? relations[0] : nullptr;
 }
 
 StoredRelation* Store::relation_then(QualifiedName name, const Viewpoint& viewpoint) const {
@@ -190,8 +201,7 @@ std::vector<StoredFunction*> Store::routines_then(QualifiedName name, const View
   const auto visible = [&](std::string_view schema) {
     if (!name.schema.empty()) return same_name(schema, name.schema) || schema.empty();
     if (is_mysql_family(dialect_) || schema == "pg_catalog" || schema == temporary_schema()) return true;
-    if (viewpoint.search_path.empty()) return schema == default_schema_;
-    return std::ranges::find(viewpoint.search_path, schema) != viewpoint.search_path.end();
+    return std::ranges::count(path_of(viewpoint), schema) > 0;
   };
   const Moment moment = dialect_ == Dialect::Postgres ? viewpoint.moment : latest;
   const auto& history = routine_names_.of(name.name);
@@ -263,7 +273,12 @@ void Store::note_possible_relation(std::string pattern, Location location) {
 }
 
 void Store::name_default_schema(std::string_view schema) {
-  if (is_mysql_family(dialect_) && all_relations_.empty()) default_schema_ = schema;
+  if (is_mysql_family(dialect_) && all_relations_.empty()) search_path_ = script_path_ = {std::string(schema)};
+}
+
+void Store::set_default_path(const ddl::SetDefaultSearchPath& set) {
+  if (!set.of_role) database_path_.clear();
+  for (const std::string_view schema : set.schemas) (set.of_role ? role_paths_ : database_path_).emplace_back(schema);
 }
 
 void Store::take_name(StoredRelation& relation) {
@@ -349,7 +364,15 @@ std::vector<StoredRelation*> Store::live_relations() {
   return live;
 }
 
-void Store::list_objects() {
+void Store::finish() {
+  // Which role will connect is not known, so its schemas may add names, but hide none.
+  search_path_.clear();
+  for (const auto* path : {&database_path_, &script_path_, &role_paths_}) {
+    for (const std::string& schema : *path) {
+      const bool exists = path == &script_path_ || (schemas.contains(schema) && !schema.starts_with("pg_"));
+      if (exists && std::ranges::count(search_path_, schema) == 0) search_path_.push_back(schema);
+    }
+  }
   const auto live = live_relations();
   listed_relations_.assign(live.begin(), live.end());
   for (const StoredFunction& routine : all_routines_) {

@@ -22,7 +22,8 @@ class Store final : public Catalog {
   explicit Store(Dialect dialect);
 
   Dialect dialect() const override { return dialect_; }
-  std::string_view default_schema() const override { return default_schema_; }
+  std::string_view default_schema() const override { return search_path_.front(); }
+  std::span<const std::string> search_path() const override { return search_path_; }
   const Relation* find_relation(std::string_view schema, std::string_view name,
                                 const Viewpoint& viewpoint) const override;
   std::vector<NamedColumn> columns_at(const Relation& relation, Moment moment, bool for_star) const override;
@@ -45,6 +46,10 @@ class Store final : public Catalog {
   bool same_name(std::string_view a, std::string_view b) const;
   std::string_view temporary_schema() const { return dialect_ == Dialect::Postgres ? "pg_temp" : "temp"; }
   StoredRelation* relation_in(std::string_view schema, std::string_view name) const;
+  std::vector<StoredRelation*> relations_named(std::string_view name) const;
+  // In any schema and ASCII case.
+  std::vector<StoredRelation*> relations_spelt(std::string_view name) const { return relation_names_.holders(name); }
+  std::vector<StoredFunction*> routines_spelt(std::string_view name) const { return routine_names_.holders(name); }
   // The one relation of this name, in whatever schema.
   StoredRelation* only_relation_named(std::string_view name) const;
   // What had the name then, dropped since or not; failing that, what first had it afterwards.
@@ -82,12 +87,13 @@ class Store final : public Catalog {
   void note_possible_relation(std::string pattern, Location location);
   // MySQL's first table settles which database the files are about.
   void name_default_schema(std::string_view schema);
+  void set_default_path(const ddl::SetDefaultSearchPath& set);
 
   std::vector<StoredRelation*> live_relations();
   std::deque<StoredFunction>& all_routines() { return all_routines_; }
   std::deque<StoredType>& all_types() { return all_types_; }
-  // Fills relations() and functions().
-  void list_objects();
+  // Fills relations(), functions() and search_path().
+  void finish();
 
   sql::Arena& arena() { return arena_; }
   const QualifiedName* keep(QualifiedName name) {
@@ -98,10 +104,12 @@ class Store final : public Catalog {
   }
 
   std::set<std::string, std::less<>> schemas;
-  std::set<std::string, std::less<>> extensions;
+  std::map<std::string, Located<std::string>, std::less<>> extensions;  // with the schema of each
   // The tables that have had a key or a trigger of each lower-case name, since a DROP may not say.
   std::unordered_multimap<std::string, StoredRelation*> key_owners;
   std::unordered_multimap<std::string, StoredRelation*> trigger_owners;
+  // The writes that may have put DDL into a table, where dynamic SQL can find it.
+  std::string stored_sql;
   // The names that relations have taken since this was last emptied.
   std::vector<std::string> fresh_names;
 
@@ -117,11 +125,15 @@ class Store final : public Catalog {
   template <class T>
   const typename Names<T>::Binding* binding(const Names<T>& names, QualifiedName name,
                                             const Viewpoint& viewpoint) const;
+  std::span<const std::string> path_of(const Viewpoint& viewpoint) const;
   void take_name(StoredRelation& relation);
   std::vector<NamedColumn> columns_frozen_by_name(const StoredRelation& relation, Moment moment) const;
 
   Dialect dialect_;
-  std::string default_schema_;
+  std::vector<std::string> script_path_;  // that a script starts with
+  std::vector<std::string> search_path_;  // the same, until the replay is over
+  std::vector<std::string> database_path_;
+  std::vector<std::string> role_paths_;
   Moment now_ = 1;
   Moment remembered_ = 0;
 

@@ -23,7 +23,8 @@ struct Generation : Body {
 };
 
 struct StoredColumn : Column {
-  bool local = true;  // not there by inheritance alone
+  bool local = true;          // not there by inheritance alone
+  bool maybe_absent = false;  // added by a statement that may not have run
   const StoredType* user_type = nullptr;
   const StoredRelation* default_sequence = nullptr;
 
@@ -41,7 +42,7 @@ struct StoredTrigger {
   Location location;
   const ddl::CreateTrigger* written = nullptr;
   Viewpoint viewpoint;
-  bool maybe_dropped = false;
+  bool maybe_absent = false;
 };
 
 // A relation's columns as they stood before the change at `until`.
@@ -74,7 +75,7 @@ struct StoredRelation : Relation {
   Mentions mentions;  // of a view's query
 
   // What a statement that could not be read, or may not have run, leaves open.
-  bool maybe_dropped = false;
+  bool maybe_absent = false;
   Location maybe_renamed;  // it, or one of its columns
   Moment maybe_renamed_at = 0;
 

@@ -87,16 +87,16 @@ StoredRelation* table_to_define(const Session& session, const ddl::CreateTable& 
   const std::string_view schema = session.schema_for(create.name, create.temporary);
   const std::string_view name = qualified(create.name).name;
   StoredRelation* present = session.occupant(schema, name, create.if_exists);
-  const bool may_skip = create.if_exists == ddl::IfExists::Skip || !session.condition.empty();
+  const bool may_skip = create.if_exists == ddl::IfExists::Skip || session.condition != nullptr;
   // Where MySQL heeds case, these are two tables.
   if (present != nullptr && present->name != name && is_mysql_family(session.dialect()) && !may_skip) present = nullptr;
-  if (present != nullptr && may_skip && !present->maybe_dropped) return nullptr;
+  if (present != nullptr && may_skip && !present->maybe_absent) return nullptr;
   if (present != nullptr && create.if_exists == ddl::IfExists::Replace) {
     drop_relation(session, *present, false);
     present = nullptr;
   }
-  if (present == nullptr) return &session.store.add_relation(RelationKind::Table, schema, name, session.where);
-  if (present->maybe_dropped || present->uncertain_columns) {
+  if (present == nullptr) return &session.add_relation(RelationKind::Table, schema, name);
+  if (present->maybe_absent || present->uncertain_columns) {
     mark_columns_uncertain(session, *present);
   } else {
     session.warn_conflict(fmt::format("`{}` is created a second time", name), present->location);
@@ -190,7 +190,7 @@ void apply(const Session& session, const ddl::CreateSequence& create) {
   const std::string_view schema = session.schema_for(create.name);
   const std::string_view name = qualified(create.name).name;
   if (session.store.relation_in(schema, name) != nullptr) return;
-  session.store.add_relation(RelationKind::Sequence, schema, name, session.where);
+  session.add_relation(RelationKind::Sequence, schema, name);
 }
 
 }  // namespace guard::catalog

@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
+#include "grammar/sql/ddl/script.h"
 #include "src/catalog/apply.h"
 #include "src/catalog/doubter.h"
 #include "src/catalog/words.h"
@@ -40,13 +43,36 @@ void mark_everything(const Session& session) {
     mark_columns_uncertain(session, *relation);
     mark(relation->uncertain_writes, session.where);
     if (relation->query) mark(relation->uncertain_reads, session.where);
-    relation->maybe_dropped = true;
+    relation->maybe_absent = true;
   }
   session.store.note_possible_relation("*", session.where);
 }
 
+// A new database holds only what its scripts put there, so SQL that comes from data is spelt out in them: in a write,
+// or in a routine that the block calls.
+void mark_replaced_by_stored_sql(const Session& session, std::string_view block) {
+  std::string sql = std::exchange(session.store.stored_sql, {});
+  const std::string text = ascii_lower(block);
+  for (const StoredFunction& routine : session.store.all_routines()) {
+    if (!routine.dropped && has_word(text, ascii_lower(routine.name))) sql.append(routine.body.text).append(";");
+  }
+  // Each reading misses what the other finds: names that are joined on, and constants that stand side by side.
+  Doubter(session, built_text(sql, is_mysql_family(session.dialect())), {}).mark_replaced();
+  Doubter(session, std::move(sql), {}).mark_replaced();
+}
+
+// A migration can name its database only by building the statement.
+void take_default_search_path(const Session& session, const std::string& built) {
+  if (!session.is_postgres() || !has_word(ascii_lower(built), "search_path")) return;
+  sql::Arena arena;
+  for (const ddl::Change& change : ddl::read_script(session.dialect(), built, arena)) {
+    if (const auto* set = std::get_if<ddl::SetDefaultSearchPath>(&change.node)) session.store.set_default_path(*set);
+  }
+}
+
 // Whether it can change what the catalog holds.
 bool mark_dynamic(const Session& session, const ddl::Unreadable& unreadable) {
+  take_default_search_path(session, built_text(unreadable.text, false));
   const Relations suspects = suspects_of(session, unreadable);
   for (const std::string_view source : {unreadable.text, unreadable.context}) {
     Doubter doubter(session, built_text(source, is_mysql_family(session.dialect())), suspects);
@@ -66,6 +92,7 @@ bool mark_dynamic(const Session& session, const ddl::Unreadable& unreadable) {
   Doubter passed(session, arguments, {});
   if (passed.has_phrases()) return passed.mark_phrases();
   doubt_routines_in(session.store, unreadable.context);
+  mark_replaced_by_stored_sql(session, unreadable.context);
   mark_everything(session);
   return true;
 }

@@ -56,17 +56,17 @@ StoredRelation* view_to_define(const Session& session, const ddl::CreateView& cr
   const std::string_view name = qualified(create.name).name;
   const RelationKind kind = create.materialized ? RelationKind::MaterializedView : RelationKind::View;
   StoredRelation* present = session.occupant(schema, name, create.if_exists);
-  if (present == nullptr) return &session.store.add_relation(kind, schema, name, session.where);
+  if (present == nullptr) return &session.add_relation(kind, schema, name);
 
   const bool replaces = create.if_exists == ddl::IfExists::Replace;
-  const bool may_skip = !replaces && (create.if_exists == ddl::IfExists::Skip || !session.condition.empty());
-  if (may_skip && !present->maybe_dropped) return nullptr;
-  if (!replaces && !present->maybe_dropped) {
+  const bool may_skip = !replaces && (create.if_exists == ddl::IfExists::Skip || session.condition != nullptr);
+  if (may_skip && !present->maybe_absent) return nullptr;
+  if (!replaces && !present->maybe_absent) {
     session.warn_conflict(fmt::format("`{}` is created a second time", name), present->location);
   }
   // Whether the old definition or the new one is in force.
   const bool repeats = present->query && !present->uncertain_reads && present->query->text == create.text;
-  const bool in_doubt = !repeats && (may_skip || !session.surely_runs(name) || (!replaces && !present->maybe_dropped));
+  const bool in_doubt = !repeats && (may_skip || !session.surely_runs(name) || (!replaces && !present->maybe_absent));
   StoredRelation* view = present;
   if (session.is_postgres() && replaces) {
     session.store.keep_layout(*view);
@@ -77,7 +77,7 @@ StoredRelation* view_to_define(const Session& session, const ddl::CreateView& cr
     view->location = session.where;
   } else {
     drop_relation(session, *present, false);
-    view = &session.store.add_relation(kind, schema, name, session.where);
+    view = &session.add_relation(kind, schema, name);
   }
   if (in_doubt) mark(view->uncertain_reads, session.where);
   return view;

@@ -65,6 +65,13 @@ ListOf<manifest::Privilege> add_privileges(Builder& builder, const LeastPrivileg
   });
 }
 
+// The one that the names were resolved by.
+std::vector<std::string_view> pinned_search_path(const Analysis& analysis, Dialect dialect) {
+  if (dialect != Dialect::Postgres) return {};
+  if (!analysis.catalog) return {default_schema(analysis)};
+  return {analysis.catalog->search_path().begin(), analysis.catalog->search_path().end()};
+}
+
 }  // namespace
 
 std::string freeze(const Analysis& analysis) {
@@ -91,7 +98,7 @@ std::string freeze(const Analysis& analysis) {
                                    [](Redaction redaction) { return static_cast<manifest::Redaction>(redaction); });
   const auto keys = names(denied_keys(analysis.policy));
   const auto dsn = add_value_chain(builder, guardfile.database ? guardfile.database->dsn : ValueChain());
-  const auto search_path = names(std::vector(dialect == Dialect::Postgres ? 1 : 0, default_schema(analysis)));
+  const auto search_path = names(pinned_search_path(analysis, dialect));
   const auto instructions = builder.add_name(guardfile.instructions);
   const auto name = builder.add_name(guardfile.name);
   const auto root = CreateManifest(builder, name, static_cast<manifest::Engine>(dialect), dsn, search_path,

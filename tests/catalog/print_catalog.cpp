@@ -36,6 +36,8 @@ class Printer {
   Printer(const Catalog& catalog, bool types) : catalog_(catalog), types_(types) {}
 
   void print() const {
+    if (catalog_.search_path().size() > 1)
+      fmt::print("path {}\n", joined(catalog_.search_path(), ",", std::identity()));
     auto relations = catalog_.relations();
     std::ranges::sort(relations, {}, [&](const Relation* relation) { return name(*relation); });
     for (const Relation* relation : relations) print(*relation);

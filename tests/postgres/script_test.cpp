@@ -10,13 +10,14 @@ namespace {
 
 using Pairs = std::initializer_list<std::pair<std::string, std::string>>;
 
-// One word a change: a table's name where it creates one.
+// One word a change: a table's name where it creates one. `?` marks a condition, and `!` an ignored failure.
 std::string outline(const std::string& script) {
   Arena arena;
   std::vector<ddl::Change> changes;
   run_on_deep_stack([&] { changes = read_script(script, arena); });
   std::string text;
   for (const ddl::Change& change : changes) {
+    if (std::holds_alternative<ddl::Write>(change.node)) continue;
     if (!text.empty()) text += " ";
     if (const auto* table = std::get_if<ddl::CreateTable>(&change.node)) {
       text += sketch(table->name);
@@ -32,7 +33,7 @@ std::string outline(const std::string& script) {
     } else {
       text += "change";
     }
-    if (!change.condition.empty()) text.append("[").append(change.condition).append("]");
+    if (change.condition != nullptr) text += change.condition == &ddl::unless_it_fails ? "!" : "?";
   }
   return text;
 }
@@ -52,7 +53,7 @@ TEST(PostgresScript, CutsAsPsqlDoes) {
            {"CREATE FUNCTION f() RETURNS int BEGIN ATOMIC SELECT CASE WHEN a THEN 1 END; END; CREATE TABLE a ()",
             "change a"},
            {"\\ir 'a b.sql'\n\\if :x\nCREATE TABLE a ();\n\\endif\n\\! make\n\\q\nCREATE TABLE no ()",
-            "include:a b.sql a[\\if :x] unreadable"},
+            "include:a b.sql a? unreadable"},
            {"SELECT 'CREATE TABLE ' || n FROM t \\gexec\nCREATE TABLE a ()", "dynamic a"},
            {"SET search_path = A, 'B'; SELECT set_config('search_path', 'C, \"D\"', false); RESET ALL",
             "path:a:B path:c:D path"},
@@ -84,13 +85,12 @@ TEST(PostgresScript, ReadsNewerServersDumps) {
 TEST(PostgresScript, RunsBlocks) {
   for (const auto& [body, expected] : Pairs{
            {"IF x THEN CREATE TABLE a (); ELSIF y THEN NULL; ELSE CREATE TABLE b (); END IF; CREATE TABLE c ();",
-            "a[x] b[x;y] c"},
-           {"CREATE TABLE a (); EXCEPTION WHEN duplicate_table THEN NULL;", "a[unless it fails]"},
-           {"CREATE TABLE a (); CREATE TABLE b (); EXCEPTION WHEN others THEN CREATE TABLE c ();",
-            "a[others] b[others] c[others]"},
-           {"IF x THEN RETURN; END IF; CREATE TABLE a ();", "a[x]"},
+            "a? b? c"},
+           {"CREATE TABLE a (); EXCEPTION WHEN duplicate_table THEN NULL;", "a!"},
+           {"CREATE TABLE a (); CREATE TABLE b (); EXCEPTION WHEN others THEN CREATE TABLE c ();", "a? b? c?"},
+           {"IF x THEN RETURN; END IF; CREATE TABLE a ();", "a?"},
            {"EXECUTE 'CREATE TABLE a (b text DEFAULT '';'')'; EXECUTE 'DROP TABLE ' || n;", "a dynamic"},
-           {"FOR i IN 1..2 LOOP PERFORM f(i); END LOOP; SELECT 1 INTO v;", "f()[FOR i IN 1..2]"},
+           {"FOR i IN 1..2 LOOP PERFORM f(i); END LOOP; SELECT 1 INTO v;", "f()?"},
            {"IF x THEN CREATE TABLE a ();", "unreadable"},
        }) {
     EXPECT_EQ(outline("DO $$ BEGIN " + body + " END $$"), expected) << body;

@@ -1,9 +1,10 @@
 #pragma once
 
 // What a schema script does, in every dialect. A dialect reads a script into changes and judges nothing; src/catalog
-// replays them. A statement that bears on none of this (GRANT, COMMENT, an INSERT) gives no change. Like the tree,
+// replays them. A statement that bears on none of this (GRANT, COMMENT) gives no change. Like the tree,
 // changes live in an Arena and may point into the script.
 
+#include "grammar/sql/ddl/condition.h"
 #include "grammar/sql/tree/tree.h"
 
 namespace guard::sql::ddl {
@@ -183,6 +184,7 @@ struct CreateSchema {
 
 struct CreateExtension {
   Name name;
+  Name schema;
 };
 
 enum class TypeForm : uint8_t { Enum, Domain, Composite, Other };
@@ -282,6 +284,12 @@ struct SetSearchPath {
   bool local = false;
 };
 
+// ALTER DATABASE or ALTER ROLE ... SET search_path, which is for later sessions.
+struct SetDefaultSearchPath {
+  List<std::string_view> schemas;
+  bool of_role = false;
+};
+
 // SQLite's PRAGMA legacy_alter_table, under which views and triggers do not follow a renamed table.
 struct SetLegacyRenames {
   bool on = false;
@@ -297,6 +305,16 @@ enum class Transaction : uint8_t { Begin, Commit, Rollback };
 struct Invoke {
   Path name;
   List<std::string_view> arguments;  // a string constant's content; empty for any other argument
+};
+
+// A statement that changes data, and is not parsed. It may set off routines that hold DDL, or store SQL to be run
+// later.
+struct Write {
+  std::string_view text;
+};
+
+struct CreateEventTrigger {
+  Path function;
 };
 
 // \i and \ir, SOURCE, .read.
@@ -318,19 +336,16 @@ struct Change {
   Span span;
   std::variant<CreateTable, AlterTable, CreateView, CreateSequence, CreateSchema, CreateExtension, CreateType,
                CreateFunction, AlterFunction, CreateOperator, CreateTrigger, Drop, Rename, SetSearchPath,
-               SetLegacyRenames, Connect, Transaction, Invoke, Include, Unreadable>
+               SetDefaultSearchPath, SetLegacyRenames, Connect, Transaction, Invoke, Write, CreateEventTrigger, Include,
+               Unreadable, const Lookup*>
       node;
-  // Inside a block, the IF, CASE, loop or handler conditions that decide whether it runs; in MySQL, the innermost.
-  std::string_view condition;
+  const Condition* condition = nullptr;  // under which it runs
 };
 
 template <class... Kinds>
 bool is_any_of(const Change& change) {
   return (std::holds_alternative<Kinds>(change.node) || ...);
 }
-
-// The condition of a statement that is alone in a block with a handler: it runs, and a failure is ignored.
-inline constexpr std::string_view unless_it_fails = "unless it fails";
 
 struct Block {
   List<Change> changes;

@@ -1,3 +1,10 @@
+conditions_lib = static_library(
+  'conditions',
+  files('catalog_query.cpp', 'condition.cpp', 'condition_reader.cpp', 'regclass.cpp'),
+  dependencies: tree_dep,
+)
+conditions_dep = declare_dependency(link_with: conditions_lib, dependencies: tree_dep)
+
 subdir('postgres')
 
 ddl_deps = [postgres_ddl_dep, sqlite_dep, mysql_dep]
@@ -10,7 +17,7 @@ ddl_lib = static_library(
     'reader.cpp',
     'script.cpp',
     'sqlite_reader.cpp',
-    'string_values.cpp',
+    'variables.cpp',
   ),
   dependencies: ddl_deps,
 )

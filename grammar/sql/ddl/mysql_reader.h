@@ -1,7 +1,7 @@
 #pragma once
 
 #include "grammar/sql/ddl/reader.h"
-#include "grammar/sql/ddl/string_values.h"
+#include "grammar/sql/ddl/variables.h"
 #include "src/base/dialect.h"
 
 namespace guard::sql::ddl {
@@ -30,6 +30,13 @@ class MysqlReader final : public Reader {
     void add(const Query* statement);
   };
 
+  // A compound statement whose END is still to come.
+  struct OpenBlock {
+    const Condition* outer = nullptr;
+    Branches branches;
+    std::string_view loop_label;
+  };
+
   // ---- mysql_statements.cpp
   bool client_command() override;
   void statement() override;
@@ -42,7 +49,8 @@ class MysqlReader final : public Reader {
   void set(Draft& draft);
   void query_or_write(Draft& draft);
   void call(Draft& draft);
-  void execute(const StringValues::Values& statements);
+  void execute(const Variables::Value& statements);
+  void write();
   std::string_view since_last_change() const;
 
   // ---- mysql_tables.cpp
@@ -68,9 +76,10 @@ class MysqlReader final : public Reader {
   Code body();
   // Reads one statement, compound or not, and emits its DDL.
   void compound(Draft& draft);
-  bool open_block(Draft& draft, std::vector<std::string_view>& outer_conditions);
-  bool continue_block(Draft& draft);
-  void condition(Draft& draft, std::string_view closer);
+  bool open_block(Draft& draft, std::vector<OpenBlock>& blocks);
+  bool continue_block(Draft& draft, std::vector<OpenBlock>& blocks);
+  const Condition* test(Draft& draft, std::string_view closer);
+  void note_exit(std::span<const OpenBlock> blocks);
   bool handler();
   void declare(Draft& draft);
   void simple_statement(Draft& draft);
@@ -78,7 +87,7 @@ class MysqlReader final : public Reader {
   Dialect dialect_;
   bool quoted_;
   bool in_body_ = false;
-  StringValues strings_;
+  Variables variables_;
   uint32_t last_change_end_ = 0;
 };
 

@@ -1,6 +1,7 @@
 #include <utility>
 
 #include "grammar/sql/ddl/mysql_reader.h"
+#include "src/base/text.h"
 
 namespace guard::sql::ddl {
 
@@ -62,11 +63,11 @@ void MysqlReader::create_routine(IfExists if_exists, bool procedure) {
 Code MysqlReader::body() {
   Draft draft;
   std::vector<Change> outer_changes = std::exchange(changes_, {});
-  StringValues outer_strings = std::exchange(strings_, {});
+  Variables::Scope outer_scope = variables_.swap_scope({});
   const Span first = in_.peek().span;
   last_change_end_ = first.begin;
   compound(draft);
-  strings_ = std::move(outer_strings);
+  variables_.swap_scope(std::move(outer_scope));
   const std::vector<Change> effects = std::exchange(changes_, std::move(outer_changes));
   return {.statements = arena().list(draft.statements),
           .variables = arena().list(draft.variables),
@@ -80,60 +81,90 @@ Code MysqlReader::body() {
 // Each `;` ends a run of openings and one simple statement or END, so no recursion is needed. It never throws: a part
 // that cannot be read makes the body opaque, and the rest of the body is still not taken for the script's own.
 void MysqlReader::compound(Draft& draft) {
-  std::vector<std::string_view> outer_conditions;  // one for each open block
+  std::vector<OpenBlock> blocks;
+  const Condition* outer = condition_;
   in_body_ = true;
   while (true) {
-    std::string_view after_statement = condition_;
-    while (open_block(draft, outer_conditions) || continue_block(draft)) after_statement = condition_;
-    if (handler()) {
-      condition_ = "an error";
-      const size_t depth = outer_conditions.size();
-      while (open_block(draft, outer_conditions)) {
-      }
-      if (outer_conditions.size() > depth) outer_conditions[depth] = std::exchange(after_statement, condition_);
+    while (open_block(draft, blocks) || continue_block(draft, blocks)) {
     }
-    if (in_.accept("until")) condition(draft, "end");
-    if (in_.at("end") && !outer_conditions.empty()) {
-      after_statement = outer_conditions.back();
-      outer_conditions.pop_back();
+    const Condition* after_statement = condition_;
+    if (handler()) {
+      condition_ = &unknown_condition;
+      const size_t depth = blocks.size();
+      while (open_block(draft, blocks)) {
+      }
+      if (blocks.size() > depth) blocks[depth].outer = std::exchange(after_statement, condition_);
+    }
+    if (in_.accept("until")) test(draft, "end");
+    if (in_.at("end") && !blocks.empty()) {
+      after_statement = blocks.back().outer;
+      blocks.pop_back();
     } else if (!in_.at_end()) {
+      note_exit(blocks);
       simple_statement(draft);
     }
     skip_rest();
     condition_ = after_statement;
-    if (outer_conditions.empty() || in_.peek().text != ";" || !in_.next_statement()) break;
+    if (blocks.empty() || in_.peek().text != ";" || !in_.next_statement()) break;
   }
   in_body_ = false;
-  if (outer_conditions.empty()) return;
-  draft.opaque = true;
-  condition_ = outer_conditions.front();
+  draft.opaque |= !blocks.empty();
+  condition_ = outer;
+  not_returned_ = nullptr;
+}
+
+// What follows the LEAVE of a BEGIN block runs only where that did not.
+void MysqlReader::note_exit(std::span<const OpenBlock> blocks) {
+  const auto is_left = [&](const OpenBlock& block) {
+    return equal_ignoring_ascii_case(block.loop_label, in_.peek(1).text);
+  };
+  if (!in_.at("leave") || std::ranges::any_of(blocks, is_left)) return;
+  not_returned_ = both(not_returned_, negation(condition_, arena()), arena());
 }
 
 // Reads up to `closer`, and stops before it.
-void MysqlReader::condition(Draft& draft, std::string_view closer) {
+const Condition* MysqlReader::test(Draft& draft, std::string_view closer) {
   const Expr* expression = attempt([&] { return in_.expression(); });
-  draft.add(in_.at(closer) ? select(expression) : nullptr);
+  if (!in_.at(closer)) expression = nullptr;
+  draft.add(select(expression));
   while (!in_.at_end() && !in_.at(closer)) in_.skip();
-  condition_ = since_last_change();
+  return variables_.condition(expression);
 }
 
-bool MysqlReader::open_block(Draft& draft, std::vector<std::string_view>& outer_conditions) {
-  if (in_.peek(1).key == ":") in_.rewind(in_.position() + 2);
+bool MysqlReader::open_block(Draft& draft, std::vector<OpenBlock>& blocks) {
+  const std::string_view label = in_.peek(1).key == ":" ? in_.peek().text : "";
+  if (!label.empty()) in_.rewind(in_.position() + 2);
   if (!in_.at_any("begin", "loop", "repeat", "if", "while", "case", "for")) return false;
-  outer_conditions.push_back(condition_);
+  OpenBlock& block = blocks.emplace_back(OpenBlock{condition_, Branches(condition_)});
   const std::string_view opener = in_.advance().key;
-  if (opener == "begin") in_.accept("not", "atomic");
-  if (opener == "case" && !in_.at("when")) condition(draft, "when");
-  if (opener == "if") condition(draft, "then");
-  if (opener == "while" || opener == "for") condition(draft, "do");
-  if (opener == "if" || opener == "while" || opener == "for") in_.advance();
+  if (opener == "begin") {
+    in_.accept("not", "atomic");
+  } else if (opener == "if") {
+    condition_ = block.branches.when(test(draft, "then"), arena());
+    in_.advance();
+  } else if (opener != "case") {
+    if (opener == "while" || opener == "for") {
+      test(draft, "do");
+      in_.advance();
+    }
+    block.loop_label = label;
+    condition_ = &unknown_condition;
+  } else if (!in_.at("when")) {
+    test(draft, "when");
+    block.branches = Branches(&unknown_condition);
+  }
   return true;
 }
 
-bool MysqlReader::continue_block(Draft& draft) {
-  if (!in_.accept_any("elseif", "when")) return in_.accept("else");
-  condition(draft, "then");
-  in_.advance();
+bool MysqlReader::continue_block(Draft& draft, std::vector<OpenBlock>& blocks) {
+  if (blocks.empty() || !in_.at_any("elseif", "when", "else")) return false;
+  Branches& branches = blocks.back().branches;
+  if (in_.advance().key == "else") {
+    condition_ = branches.otherwise();
+  } else {
+    condition_ = branches.when(test(draft, "then"), arena());
+    in_.advance();
+  }
   return true;
 }
 
@@ -159,7 +190,7 @@ void MysqlReader::declare(Draft& draft) {
   if (in_.at_end()) return;
   const Expr* value = in_.expression();
   draft.add(select(value));
-  strings_.assign(std::string(draft.variables[first]), strings_.of(value), true);
+  variables_.assign(std::string(draft.variables[first]), variables_.value_of(value), nullptr);
 }
 
 void MysqlReader::simple_statement(Draft& draft) {
@@ -181,7 +212,7 @@ void MysqlReader::simple_statement(Draft& draft) {
     } else if (in_.accept("call")) {
       call(draft);
     } else if (in_.accept("fetch")) {
-      while (!in_.at_end()) strings_.assign(std::string(in_.advance().text), StringValues::unknown(), true);
+      while (!in_.at_end()) variables_.assign(std::string(in_.advance().text), {}, nullptr);
     } else if (in_.at_query_or_write()) {
       query_or_write(draft);
     } else if (!in_.at_any("open", "close", "leave", "iterate", "get")) {

@@ -1,4 +1,5 @@
 #include "grammar/sql/ddl/mysql_reader.h"
+#include "grammar/sql/ddl/script.h"
 #include "grammar/sql/mysql/mysql.h"
 #include "src/base/text.h"
 
@@ -17,7 +18,10 @@ std::string_view as_constant(std::string_view text, Arena& arena) {
 }  // namespace
 
 MysqlReader::MysqlReader(Dialect dialect, std::string_view text, Arena& arena, bool quoted)
-    : Reader(mysql::open_script(dialect, text, arena)), dialect_(dialect), quoted_(quoted) {}
+    : Reader(mysql::open_script(dialect, text, arena)),
+      dialect_(dialect),
+      quoted_(quoted),
+      variables_(text, arena, changes_) {}
 
 void MysqlReader::Draft::add(const Query* statement) {
   if (statement != nullptr) statements.push_back(statement);
@@ -56,27 +60,30 @@ void MysqlReader::statement() {
   } else if (in_.accept("prepare")) {
     const Name name = in_.name();
     in_.expect("from");
-    strings_.assign(prepared(name), strings_.of(in_.expression()), true);
+    variables_.assign(prepared(name), variables_.value_of(in_.expression()), nullptr);
   } else if (in_.accept("execute", "immediate")) {
-    execute(strings_.of(in_.expression()));
+    execute(variables_.value_of(in_.expression()));
   } else if (in_.accept("execute")) {
-    execute(strings_.of(prepared(in_.name())));
+    execute(variables_.value_of(prepared(in_.name())));
   } else if (in_.at("select")) {
     query_or_write(unused);
   } else if (!in_body_ && (in_.at("begin", "not", "atomic") || in_.at_any("if", "case", "while", "repeat", "for"))) {
     compound(unused);
-  } else if (in_.at_any("insert", "replace", "update", "delete", "with", "(", "do", "load", "truncate", "lock",
-                        "unlock", "start", "begin", "commit", "rollback", "savepoint", "release", "deallocate")) {
+  } else if (in_.at_any("insert", "replace", "update")) {
+    write();
+  } else if (in_.at_any("delete", "with", "(", "do", "load", "truncate", "lock", "unlock", "start", "begin", "commit",
+                        "rollback", "savepoint", "release", "deallocate")) {
     skip_data();
   } else if (!in_.at_any("grant", "revoke", "show", "describe", "desc", "explain", "flush", "analyze", "optimize",
                          "repair", "check", "checksum", "install", "uninstall", "change", "reset", "stop")) {
     in_.fail_expecting("a statement");
   }
   skip_rest();
-  if (changes_.size() > emitted) last_change_end_ = in_.previous().span.end;
+  if (changes_.size() > emitted && !is_any_of<const Lookup*, Write>(changes_.back()))
+    last_change_end_ = in_.previous().span.end;
 }
 
-// Whatever decides a condition stands there, such as a count from information_schema put into a variable.
+// The variables of dynamic SQL get their values there.
 std::string_view MysqlReader::since_last_change() const { return in_.source(in_.since({last_change_end_, 0})); }
 
 MysqlReader::Preamble MysqlReader::preamble() {
@@ -146,12 +153,8 @@ void MysqlReader::drop() {
   Drop drop{.temporary_only = in_.accept("temporary")};
   Object& object = drop.object;
   if (in_.accept_any("user", "role", "event", "prepare", "server", "tablespace")) return;
-  if (in_.accept("view")) {
-    object.kind = ObjectKind::View;
-  } else if (in_.accept("index")) {
-    object.kind = ObjectKind::Index;
-  } else if (in_.accept("trigger")) {
-    object.kind = ObjectKind::Trigger;
+  if (const std::optional<ObjectKind> kind = accept_object_kind()) {
+    object.kind = *kind;
   } else if (in_.accept("function")) {
     object.kind = ObjectKind::Function;
   } else if (in_.accept("procedure")) {
@@ -160,7 +163,7 @@ void MysqlReader::drop() {
     object.kind = ObjectKind::Schema;
     drop.cascade = true;
   } else {
-    in_.expect_any("table", "tables", "sequence");
+    in_.expect_any("tables", "sequence", "table");
   }
   in_.accept("if", "exists");
   do {
@@ -204,7 +207,7 @@ void MysqlReader::set(Draft& draft) {
     const Expr* value = in_.accept_any("=", ":=") ? attempt([&] { return in_.expression(); }) : nullptr;
     if (!at_item_end()) value = nullptr;
     draft.add(select(value));
-    strings_.assign(variable, strings_.of(value), condition_.empty());
+    variables_.assign(variable, variables_.value_of(value), condition_);
     while (!at_item_end() && !in_.at(Lex::Invalid) && !in_.at_any("create", "alter", "drop")) in_.skip();
   } while (in_.accept(","));
   skip_data();
@@ -214,14 +217,12 @@ void MysqlReader::query_or_write(Draft& draft) {
   const size_t start = in_.position();
   const Query* query = whole_statement();
   draft.add(query);
-  const auto* select = query != nullptr ? std::get_if<Select>(&query->body) : nullptr;
-  const Expr* only_output = select != nullptr && select->outputs.size() == 1 ? select->outputs[0].value : nullptr;
   in_.rewind(start);
   for (bool in_into = false; !in_.at_end(); in_.advance()) {
     if (in_.at(Lex::Invalid) || in_.at_any("create", "alter", "drop")) expect_end();
     const bool assigned = (in_into && !in_.at(",")) || in_.peek(1).key == ":=";
     const std::string variable = (in_.at(Lex::Variable) ? "@" : "") + std::string(assigned ? in_.peek().text : "");
-    if (assigned) strings_.assign(variable, strings_.of(only_output), condition_.empty());
+    if (assigned) variables_.assign(variable, variables_.value_of(query), condition_);
     in_into = in_.at("into") || (in_into && (in_.at(",") || in_.peek(1).key == ","));
   }
 }
@@ -237,7 +238,7 @@ void MysqlReader::call(Draft& draft) {
     if (column != nullptr && column->path.size() == 2 && equal_ignoring_ascii_case(column->path[0].text, "new")) {
       draft.assigned_columns.push_back(column->path[1].text);
     }
-    const auto values = strings_.of(argument);
+    const auto values = variables_.value_of(argument).strings;
     arguments.push_back(values.size() == 1 && values[0].constant ? arena().text(values[0].text) : "");
     skip_item();
   }
@@ -247,12 +248,20 @@ void MysqlReader::call(Draft& draft) {
   emit(invoke);
 }
 
-void MysqlReader::execute(const StringValues::Values& statements) {
+// MySQL lets no trigger or function define anything, so a write matters only for the SQL that it may store.
+void MysqlReader::write() {
+  const Span first = in_.peek().span;
+  skip_data();
+  if (const Write write{in_.source(in_.since(first))}; may_store_ddl(write)) emit(write);
+}
+
+void MysqlReader::execute(const Variables::Value& statements) {
   const std::string_view context = since_last_change();
-  for (const auto& [text, constant] : statements) {
+  for (const auto& [text, constant, chosen] : statements.strings) {
     if (constant && !quoted_) {
-      const bool one_of_several = statements.size() > 1 || !condition_.empty();
-      emit_quoted(MysqlReader(dialect_, arena().text(text), arena(), true).read(), one_of_several ? context : "");
+      // With no other string to prepare, the script would fail.
+      const Condition* condition = statements.strings.size() > 1 ? chosen : nullptr;
+      emit_quoted(MysqlReader(dialect_, arena().text(text), arena(), true).read(), condition);
     } else {
       emit(Unreadable{"it runs SQL that is built at run time", as_constant(text, arena()), true, context});
     }

@@ -14,9 +14,9 @@ std::vector<Change> Reader::read() {
   return std::move(changes_);
 }
 
-void Reader::emit_quoted(std::vector<Change> changes, std::string_view condition) {
+void Reader::emit_quoted(std::vector<Change> changes, const Condition* condition) {
   for (Change& change : changes) {
-    change.condition = condition;
+    change.condition = both(both(condition_here(), condition, arena()), change.condition, arena());
     changes_.push_back(change);
   }
 }
@@ -49,6 +49,13 @@ void Reader::skip_item() {
     if (in_.at(Lex::Invalid)) in_.fail_expecting("`,` or `)`");
     in_.skip();
   }
+}
+
+std::optional<ObjectKind> Reader::accept_object_kind() {
+  if (in_.accept("table")) return ObjectKind::Relation;
+  if (in_.accept("view")) return ObjectKind::View;
+  if (in_.accept("index")) return ObjectKind::Index;
+  return in_.accept("trigger") ? std::optional(ObjectKind::Trigger) : std::nullopt;
 }
 
 IfExists Reader::if_not_exists(IfExists otherwise) {

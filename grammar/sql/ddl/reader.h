@@ -58,10 +58,11 @@ class Reader {
 
   template <class Node>
   void emit(Node node) {
-    changes_.push_back({.node = node, .condition = condition_});
+    changes_.push_back({.node = node, .condition = condition_here()});
   }
   // The changes of SQL that stood in a string.
-  void emit_quoted(std::vector<Change> changes, std::string_view condition);
+  void emit_quoted(std::vector<Change> changes, const Condition* condition);
+  const Condition* condition_here() const { return both(not_returned_, condition_, arena()); }
 
   Arena& arena() const { return in_.arena(); }
   void skip_rest();
@@ -72,6 +73,8 @@ class Reader {
   void expect_end();
   bool at_item_end() const { return in_.at_end() || in_.at_any(",", ")"); }
   void skip_item();
+  // Takes the word after DROP if it is one that both dialects have.
+  std::optional<ObjectKind> accept_object_kind();
   IfExists if_not_exists(IfExists otherwise = IfExists::Fail);
 
   // SELECT expression; null for null.
@@ -94,7 +97,8 @@ class Reader {
   std::unique_ptr<descent::Parser> parser_;
   descent::Parser& in_;
   std::vector<Change> changes_;
-  std::string_view condition_;
+  const Condition* condition_ = nullptr;     // of the branches and loops around
+  const Condition* not_returned_ = nullptr;  // under which nothing above has left the routine or its block
 
  private:
   KeyAction key_action();

@@ -14,4 +14,7 @@ std::vector<Change> read_script(Dialect dialect, std::string_view text, Arena& a
 // The same in portions, whose spans all count from the start of `text`. None rolls back the work of another.
 std::vector<Portion> cut_script(Dialect dialect, std::string_view text);
 
+// Whether it has a word that starts a statement which puts one object in another's place.
+bool may_store_ddl(Write write);
+
 }  // namespace guard::sql::ddl

@@ -49,7 +49,7 @@ void SqliteReader::write() {
   while (!in_.at_end()) {
     const descent::Lexeme& value = in_.advance();
     if (value.kind == Lex::String && !quoted_ && equal_ignoring_ascii_case(value.text.substr(0, 7), "create ")) {
-      emit_quoted(SqliteReader(value.text, arena(), true).read(), {});
+      emit_quoted(SqliteReader(value.text, arena(), true).read(), nullptr);
     }
   }
 }
@@ -260,18 +260,10 @@ void SqliteReader::alter_table() {
 }
 
 void SqliteReader::drop() {
-  Object object;
-  if (in_.accept("view")) {
-    object.kind = ObjectKind::View;
-  } else if (in_.accept("index")) {
-    object.kind = ObjectKind::Index;
-  } else if (in_.accept("trigger")) {
-    object.kind = ObjectKind::Trigger;
-  } else {
-    in_.expect("table");
-  }
+  const std::optional<ObjectKind> kind = accept_object_kind();
+  if (!kind) in_.fail_expecting_any({"table", "view", "index", "trigger"});
   in_.accept("if", "exists");
-  object.name = in_.path();
+  const Object object{*kind, in_.path()};
   expect_end();
   emit(Drop{object});
 }

@@ -44,7 +44,10 @@ void Definer::create_schema(const Raw& fields) {
 
 void Definer::create_sequence(const Raw& fields) { reader_.add(ddl::CreateSequence{relation(fields["sequence"])}); }
 
-void Definer::create_extension(const Raw& fields) { reader_.add(ddl::CreateExtension{name(fields["extname"])}); }
+void Definer::create_extension(const Raw& fields) {
+  reader_.add(ddl::CreateExtension{name(fields["extname"]),
+                                   name(option(fields["options"], "schema")["arg"]["String"]["sval"])});
+}
 
 void Definer::create_enum(const Raw& fields) {
   reader_.add(ddl::CreateType{names(fields["typeName"]), ddl::TypeForm::Enum});
@@ -126,7 +129,6 @@ void Definer::rename(const Raw& fields) {
 
 void Definer::set_schema(const Raw& fields) {
   const ObjectKind kind = object_kind(fields, "objectType");
-  if (kind == ObjectKind::Extension) return;
   const Raw& table = fields["relation"];
   reader_.add(ddl::Rename{table ? ddl::Object{kind, relation(table)} : object(kind, fields["object"]),
                           name(fields["newschema"])});

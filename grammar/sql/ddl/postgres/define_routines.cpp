@@ -185,6 +185,10 @@ void Definer::create_trigger(const Raw& fields) {
                                  .arguments = arena_.list(arguments)});
 }
 
+void Definer::create_event_trigger(const Raw& fields) {
+  reader_.add(ddl::CreateEventTrigger{names(fields["funcname"])});
+}
+
 void Definer::create_rule(const Raw& fields) {
   fields.expect("event", {"CMD_SELECT", "CMD_INSERT", "CMD_UPDATE", "CMD_DELETE"});
   const std::string_view event = fields["event"].text();

@@ -189,6 +189,7 @@ std::string_view Definer::query_text() const {
 void Definer::create_table_as(const Raw& fields) {
   const Raw& into = fields["into"];
   const Query* query = readable_query(fields["query"]);
+  write(fields);
   if (fields["objtype"].text() != "OBJECT_MATVIEW")
     return table_from_query(into, query, fields["if_not_exists"].flag());
   reader_.add(ddl::CreateView{.name = relation(into["rel"]),

@@ -40,13 +40,16 @@ void Definer::statement(const Raw& node) {
       {"AlterObjectSchemaStmt", &Definer::set_schema},
       {"AlterFunctionStmt", &Definer::alter_function},
       {"DefineStmt", &Definer::define},
+      {"CreateEventTrigStmt", &Definer::create_event_trigger},
+      {"AlterDatabaseSetStmt", &Definer::set_for_database},
+      {"AlterRoleSetStmt", &Definer::set_for_role},
       {"RuleStmt", &Definer::create_rule},
       {"CallStmt", &Definer::call},
       // A write comes here when it starts with WITH.
-      {"InsertStmt", &Definer::invoke_all},
-      {"UpdateStmt", &Definer::invoke_all},
-      {"DeleteStmt", &Definer::invoke_all},
-      {"MergeStmt", &Definer::invoke_all},
+      {"InsertStmt", &Definer::write},
+      {"UpdateStmt", &Definer::write},
+      {"DeleteStmt", &Definer::write},
+      {"MergeStmt", &Definer::write},
       {"AlterOwnerStmt", &Definer::nothing},
       {"AlterSeqStmt", &Definer::nothing},
       {"AlterEnumStmt", &Definer::nothing},
@@ -103,7 +106,12 @@ const Raw& Definer::option(const Raw& options, std::string_view key) {
 }
 
 void Definer::select(const Raw& node) {
-  invoke_all(node);
+  const auto holds = [&](std::string_view kind) { return !node.find_all(kind).empty(); };
+  if (node.fields()["withClause"] && (holds("InsertStmt") || holds("UpdateStmt") || holds("DeleteStmt"))) {
+    write(node);
+  } else {
+    invoke_all(node);
+  }
   const std::vector<const Raw*> into = node.find_all("intoClause");
   if (!into.empty()) table_from_query(*into.front(), readable_query(node), false);
 }
@@ -151,6 +159,14 @@ std::optional<List<std::string_view>> Definer::search_path(const Raw& setting) {
 
 void Definer::set_variable(const Raw& fields) {
   if (const auto schemas = search_path(fields)) reader_.add(ddl::SetSearchPath{*schemas, fields["is_local"].flag()});
+}
+
+void Definer::set_for_database(const Raw& fields) {
+  if (const auto schemas = search_path(fields["setstmt"])) reader_.add(ddl::SetDefaultSearchPath{*schemas});
+}
+
+void Definer::set_for_role(const Raw& fields) {
+  if (const auto schemas = search_path(fields["setstmt"])) reader_.add(ddl::SetDefaultSearchPath{*schemas, true});
 }
 
 void Definer::transaction(const Raw& fields) {

@@ -35,6 +35,7 @@ class Definer {
   const Query* readable_expression(const Raw& node);
   static const Raw& option(const Raw& options, std::string_view key);
   void nothing(const Raw& /*fields*/) {}
+  void write(const Raw& /*fields*/) { reader_.add(ddl::Write{written_}); }
   void select(const Raw& node);
   void call(const Raw& fields);
   void invoke_all(const Raw& fields);
@@ -42,6 +43,8 @@ class Definer {
   void set_config(const Raw& arguments);
   void set_variable(const Raw& fields);
   std::optional<List<std::string_view>> search_path(const Raw& setting);
+  void set_for_database(const Raw& fields);
+  void set_for_role(const Raw& fields);
   void transaction(const Raw& fields);
 
   // define_tables.cpp
@@ -89,6 +92,7 @@ class Definer {
   void create_aggregate(const Raw& fields);
   void create_operator(const Raw& fields);
   void create_trigger(const Raw& fields);
+  void create_event_trigger(const Raw& fields);
   void create_rule(const Raw& fields);
   void do_block(const Raw& fields);
 

@@ -11,12 +11,16 @@ bool is_untracked_object(const Lexeme& verb, Lexer& rest) {
   if (object.is("index")) return verb.is("create");
   if (object.is("operator")) return !verb.is("create") || rest.next().is_any({"class", "family"});
   if (object.is("foreign")) return rest.accept("data");
+  if (object.is("event")) return !verb.is("create");
+  if (verb.is("alter") && object.is_any({"database", "role", "user"})) {
+    rest.take_until({"search_path"});
+    return !rest.next();
+  }
   if (object.is("cast")) return verb.is("drop");
-  // Some are the first word of several: ACCESS METHOD, DEFAULT PRIVILEGES, EVENT TRIGGER, TEXT SEARCH.
-  return object.is_any({"access", "collation", "conversion", "database",     "default",    "event",
-                        "group",  "language",  "large",      "policy",       "procedural", "publication",
-                        "role",   "server",    "statistics", "subscription", "system",     "tablespace",
-                        "text",   "transform", "trusted",    "user"});
+  // Some are the first word of several: ACCESS METHOD, DEFAULT PRIVILEGES, TEXT SEARCH.
+  return object.is_any({"access",       "collation", "conversion", "database",    "default",   "group",   "language",
+                        "large",        "policy",    "procedural", "publication", "role",      "server",  "statistics",
+                        "subscription", "system",    "tablespace", "text",        "transform", "trusted", "user"});
 }
 
 }  // namespace
@@ -30,6 +34,11 @@ bool is_ignorable(std::string_view statement) {
                       "load",     "lock",    "merge",      "move",      "notify",   "prepare", "reassign", "refresh",
                       "reindex",  "release", "revoke",     "savepoint", "security", "show",    "table",    "truncate",
                       "unlisten", "update",  "vacuum",     "values"});
+}
+
+bool may_run_routines(std::string_view statement) {
+  return Lexer(statement).next().is_any(
+      {"insert", "update", "delete", "merge", "copy", "truncate", "refresh", "prepare", "values"});
 }
 
 }  // namespace guard::sql::postgres

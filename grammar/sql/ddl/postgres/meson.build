@@ -4,13 +4,16 @@ postgres_ddl_lib = static_library(
   'define_routines.cpp',
   'define_tables.cpp',
   'definer.cpp',
+  'if_condition.cpp',
   'ignorable.cpp',
   'older_syntax.cpp',
   'plpgsql.cpp',
+  'plpgsql_statements.cpp',
   'script.cpp',
   'script_reader.cpp',
   'splitter.cpp',
   'stand_in.cpp',
-  dependencies: [postgres_dep, fmt_dep],
+  'trigger_row.cpp',
+  dependencies: [conditions_dep, postgres_dep, fmt_dep],
 )
-postgres_ddl_dep = declare_dependency(link_with: postgres_ddl_lib, dependencies: postgres_dep)
+postgres_ddl_dep = declare_dependency(link_with: postgres_ddl_lib, dependencies: [conditions_dep, postgres_dep])

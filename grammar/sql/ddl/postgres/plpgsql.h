@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "grammar/sql/tree/arena.h"
+#include "grammar/sql/ddl/condition.h"
 
 namespace guard::sql::postgres {
 
@@ -14,12 +14,14 @@ enum class StepKind : uint8_t {
   Statement,    // without its INTO
   Expressions,  // what may follow SELECT
   Dynamic,      // the expression that EXECUTE runs
+  Lookup,       // what an IF asks of the system catalogs
 };
 
 struct Step {
   StepKind kind = StepKind::Statement;
   std::string_view text;
-  std::string_view condition;  // those that decide whether it runs, parted by `;`
+  const ddl::Condition* condition = nullptr;
+  const ddl::Lookup* lookup = nullptr;
 };
 
 struct Procedure {

@@ -35,22 +35,22 @@ class Client {
     } else if (command.is_any({"i", "ir", "include", "include_relative"})) {
       reader_.add(ddl::Include{file_argument(arguments)});
     } else if (command.is("if")) {
-      conditions_.push_back(line);
+      ++open_ifs_;
     } else if (command.is("endif")) {
-      if (!conditions_.empty()) conditions_.pop_back();
+      if (open_ifs_ > 0) --open_ifs_;
     } else if (command.is_any({"q", "quit"})) {
-      return !conditions_.empty();
+      return open_ifs_ > 0;
     } else if (!command.is_any({"elif", "else"}) && !only_talks_to_the_user(command)) {
       reader_.add(ddl::Unreadable{"a psql command that may change the schema", line});
     }
     return true;
   }
 
-  std::string_view condition() const { return conditions_.empty() ? std::string_view() : conditions_.back(); }
+  const ddl::Condition* condition() const { return open_ifs_ > 0 ? &ddl::unknown_condition : nullptr; }
 
  private:
   ScriptReader& reader_;
-  std::vector<std::string_view> conditions_;
+  size_t open_ifs_ = 0;
 };
 
 std::vector<Piece> pieces_of(std::string_view text) {

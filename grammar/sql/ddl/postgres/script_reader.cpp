@@ -54,7 +54,7 @@ std::optional<Span> ScriptReader::span_of(std::string_view text) const {
   return Span{begin, static_cast<uint32_t>(begin + text.size())};
 }
 
-void ScriptReader::move_to(std::string_view statement, std::string_view condition) {
+void ScriptReader::move_to(std::string_view statement, const ddl::Condition* condition) {
   span_ = span_of(statement).value_or(span_);
   condition_ = condition;
 }
@@ -87,6 +87,7 @@ void ScriptReader::read_statements(std::string_view text) {
 
 void ScriptReader::read_statement(std::string_view text) {
   const bool ignorable = is_ignorable(text);
+  if (ignorable && may_run_routines(text)) add(ddl::Write{text});
   if (ignorable && !routine_) return;
   const size_t kept = changes_.size();
   try {
@@ -141,6 +142,8 @@ void ScriptReader::read_step(const Step& step, std::string_view body) {
       return read_statement(arena_.text(fmt::format("SELECT {}", step.text)));
     case StepKind::Dynamic:
       return read_dynamic(step.text, body);
+    case StepKind::Lookup:
+      return changes_.push_back({span_, step.lookup});
   }
 }
 
@@ -159,9 +162,9 @@ Procedure ScriptReader::read_body(std::string_view language, std::string_view bo
   } else {
     give_up(fmt::format("code in the language {}", language), body);
   }
-  const std::string_view outer = condition_;
+  const ddl::Condition* outer = condition_;
   for (const Step& step : procedure.steps) {
-    move_to(step.text, step.condition.empty() ? outer : step.condition);
+    move_to(step.text, ddl::both(outer, step.condition, arena_));
     read_step(step, body);
   }
   return procedure;

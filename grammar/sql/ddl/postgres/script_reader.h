@@ -17,7 +17,7 @@ class ScriptReader {
   ScriptReader(std::string_view script, Arena& arena) : script_(script), arena_(arena) {}
 
   // Sets the place and the condition of the changes that follow.
-  void move_to(std::string_view statement, std::string_view condition);
+  void move_to(std::string_view statement, const ddl::Condition* condition);
   void read(const Piece& piece);
   void add(const decltype(ddl::Change::node)& node) { changes_.push_back({span_, node, condition_}); }
   std::vector<ddl::Change> changes() && { return std::move(changes_); }
@@ -51,7 +51,7 @@ class ScriptReader {
   Arena& arena_;
   std::vector<ddl::Change> changes_;
   Span span_;
-  std::string_view condition_;
+  const ddl::Condition* condition_ = nullptr;
   int depth_ = 0;
   std::optional<Routine> routine_;  // while reading one
 };
