@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "src/catalog/in_order.h"
+#include "src/base/ordered_batches.h"
 #include "src/catalog/layout.h"
 #include "src/catalog/replay.h"
 #include "src/catalog/run_order.h"
@@ -40,13 +40,17 @@ void replay_all(std::span<tl::expected<Script, std::string>> scripts, Replay& re
     for (const Portion& portion : script->portions) tasks.push_back({&*script, &portion});
   }
   constexpr size_t tasks_per_batch = 16;
-  make_and_use_in_order(
-      tasks.size(), tasks_per_batch,
-      [&](size_t i) { return tasks[i].portion != nullptr ? tasks[i].portion->read() : Passage(); },
-      [&](size_t i, Passage passage) {
-        if (tasks[i].portion == nullptr) return replay.start(*tasks[i].script);
-        replay.run(std::move(passage));
-      });
+  const auto parse = [](std::span<const Task> batch) {
+    std::vector<std::pair<Task, Passage>> parsed;
+    for (const Task task : batch) parsed.emplace_back(task, task.portion != nullptr ? task.portion->read() : Passage());
+    return parsed;
+  };
+  for_batches_in_order(tasks, tasks_per_batch, parse, [&](auto& parsed) {
+    for (auto& [task, passage] : parsed) {
+      if (task.portion == nullptr) replay.start(*task.script);
+      replay.run(std::move(passage));
+    }
+  });
   replay.finish();
 }
 
