@@ -41,26 +41,35 @@ std::string_view deed(const ColumnUse& use, bool sure) {
   return sure ? "writes" : "may write";
 }
 
+const ColumnEntry* denial_of(const PolicySet& policy, const TableName& table, const ColumnUse& use) {
+  // `*.ssn` does not say that this table has such a column, and erasing one shows nothing.
+  if (use.column.empty() && use.op == ColumnOp::Erase) return policy.own_column_denial(table);
+  const ColumnEntry* denial = policy.column_denial(table, use.column);
+  return denial == nullptr && use.maybe_key ? policy.key_denial(table) : denial;
+}
+
+void report_denial(const TableName& table, const ColumnUse& use, const ColumnEntry& denial, Findings& findings) {
+  const bool unlisted = use.column.empty() || use.maybe_key;
+  const bool sure = use.certain && !use.maybe_key && !(unlisted && denial.pattern.table == "*");
+  const bool own = use.origin.route == direct;
+  const Wording words = own ? wording(use) : Wording{"the statement", "leave out what depends on it"};
+  const std::string name = fmt::format("{}.{}", table.name, unlisted ? denial.column : use.column);
+  Diagnostic& finding = findings.add(use.origin, fmt::format("{} {} denied column `{}`{}", words.subject,
+                                                             deed(use, sure), name, findings.through(use.origin)));
+  finding.label =
+      own && use.via == ColumnVia::Name ? "denied" : fmt::format("{} `{}`", sure ? "covers" : "could cover", name);
+  finding.related.push_back({"the policy denies it here", denial.location});
+  std::string help(words.help);
+  if (unlisted && !sure && !help.ends_with("`schema`")) help += ", or give `schema`";
+  finding.help = findings.with_way_out(use.origin, std::move(help));
+}
+
 void check_denied_column(const Subject& subject, Findings& findings) {
   if (subject.policy.empty()) return;
   for (const ColumnUse& use : subject.reach.columns) {
     const TableName& table = subject.reach.tables[use.table].table;
-    // `*.ssn` does not say that this table has such a column, and erasing one shows nothing.
-    const bool unlisted = use.column.empty();
-    const ColumnEntry* denial = unlisted && use.op == ColumnOp::Erase ? subject.policy.own_column_denial(table)
-                                                                      : subject.policy.column_denial(table, use.column);
-    if (denial == nullptr || !findings.judges(use.origin)) continue;
-    const bool sure = use.certain && !(unlisted && denial->pattern.table == "*");
-    const bool own = use.origin.route == direct;
-    const Wording words = own ? wording(use) : Wording{"the statement", "leave out what depends on it"};
-    const std::string name = fmt::format("{}.{}", table.name, unlisted ? denial->column : use.column);
-    Diagnostic& finding = findings.add(use.origin, fmt::format("{} {} denied column `{}`{}", words.subject,
-                                                               deed(use, sure), name, findings.through(use.origin)));
-    finding.label =
-        own && use.via == ColumnVia::Name ? "denied" : fmt::format("{} `{}`", sure ? "covers" : "could cover", name);
-    finding.related.push_back({"the policy denies it here", denial->location});
-    finding.help = findings.with_way_out(
-        use.origin, fmt::format("{}{}", words.help, unlisted && !sure ? ", or give `schema`" : ""));
+    const ColumnEntry* denial = denial_of(subject.policy, table, use);
+    if (denial != nullptr && findings.judges(use.origin)) report_denial(table, use, *denial, findings);
   }
 }
 

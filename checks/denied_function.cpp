@@ -31,6 +31,7 @@ constexpr auto harmless_in_triggers = std::to_array<std::string_view>({"changes"
                                                                        "pg_get_serial_sequence",
                                                                        "pg_notify",
                                                                        "pg_trigger_depth",
+                                                                       "regclass",
                                                                        "row_count",
                                                                        "session_user",
                                                                        "system_user",

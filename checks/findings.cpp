@@ -37,9 +37,7 @@ bool is_plain_name(std::string_view name) {
 
 bool Findings::judges(Origin origin) const {
   if (origin.route == direct) return true;
-  const Reach& reach = subject_.reach;
-  return !reach.trusted(origin.route) &&
-         (!subject_.policy.empty() || reach.hop(origin.route, StepKind::Trigger) == nullptr);
+  return !subject_.reach.trusted(origin.route) && (!subject_.policy.empty() || !in_trigger(origin));
 }
 
 Diagnostic& Findings::add(Origin origin, std::string message) {

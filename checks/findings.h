@@ -26,6 +26,8 @@ class Findings {
   // False for what the policy vouches for, and for triggers where there is no policy to hold them to.
   bool judges(Origin origin) const;
 
+  bool in_trigger(Origin origin) const { return subject_.reach.hop(origin.route, StepKind::Trigger) != nullptr; }
+
   // Points at the SQL token, then at each hop of the route. A rule's second finding on one token is dropped.
   Diagnostic& add(Origin origin, std::string message);
   Diagnostic& add(Location location, std::string message);

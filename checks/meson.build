@@ -4,6 +4,7 @@ checks_lib = static_library(
     'denied_column.cpp',
     'denied_function.cpp',
     'denied_table.cpp',
+    'doubtful_name.cpp',
     'duplicate_column.cpp',
     'findings.cpp',
     'language_checks.cpp',

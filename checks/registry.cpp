@@ -12,7 +12,7 @@ constexpr std::array statement_rules = {
     &unknown_column,  &unsupported_construct, &placeholder_mismatch, &verb_mismatch,
     &unbounded_write, &select_into,           &denied_function,      &system_catalog,
     &denied_table,    &read_only_table,       &denied_column,        &unscoped_table,
-    &param_type,      &duplicate_column,
+    &param_type,      &duplicate_column,      &doubtful_name,
 };
 
 }  // namespace

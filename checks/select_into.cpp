@@ -7,7 +7,9 @@ namespace {
 void check_select_into(const Subject& subject, Findings& findings) {
   for (const Effect& effect : subject.reach.effects) {
     const bool into = effect.kind == EffectKind::Into;
-    if ((!into && effect.kind != EffectKind::AssignVariable) || !findings.judges(effect.origin)) continue;
+    // A trigger may keep its own values in variables, which no statement may read.
+    const bool assigns = effect.kind == EffectKind::AssignVariable && !findings.in_trigger(effect.origin);
+    if ((!into && !assigns) || !findings.judges(effect.origin)) continue;
     Diagnostic& finding = findings.add(
         effect.origin,
         into ? fmt::format("the query stores its result{} instead of returning it", findings.through(effect.origin))

@@ -7,6 +7,7 @@ namespace guard::checks {
 extern const Rule denied_column;
 extern const Rule denied_function;
 extern const Rule denied_table;
+extern const Rule doubtful_name;
 extern const Rule duplicate_column;
 extern const Rule multiple_statements;
 extern const Rule param_type;

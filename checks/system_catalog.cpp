@@ -18,8 +18,9 @@ void check_system_catalog(const Subject& subject, Findings& findings) {
             use.origin, fmt::format("if callers may see all of it, name it in the policy: table \"{}\" read", name));
   }
   for (const Effect& effect : subject.reach.effects) {
+    // An audit trigger learns from a variable who the user is, as it does from current_setting in PostgreSQL.
     if (effect.kind != EffectKind::ReadVariable || !findings.judges(effect.origin) ||
-        subject.policy.names_catalog({{}, effect.name}, true))
+        findings.in_trigger(effect.origin) || subject.policy.names_catalog({{}, effect.name}, true))
       continue;
     const bool of_server = effect.name.starts_with("@@");
     findings

@@ -7,9 +7,7 @@ namespace {
 void check_unbounded_write(const Subject& subject, Findings& findings) {
   for (const Effect& effect : subject.reach.effects) {
     // A trigger answers only for the tables and columns that it touches.
-    if (effect.bounded || !findings.judges(effect.origin) ||
-        subject.reach.hop(effect.origin.route, StepKind::Trigger) != nullptr)
-      continue;
+    if (effect.bounded || !findings.judges(effect.origin) || findings.in_trigger(effect.origin)) continue;
     const bool merge = effect.kind == EffectKind::Merge;
     const std::string_view verb = merge ? "MERGE" : effect.kind == EffectKind::Update ? "UPDATE" : "DELETE";
     const std::string_view clause = merge ? "ON" : "WHERE";

@@ -10,7 +10,7 @@ void check_verb_mismatch(const Subject& subject, Findings& findings) {
     const bool locks = effect.kind == EffectKind::RowLock;
     const bool of_session = effect.kind == EffectKind::Into || effect.kind == EffectKind::AssignVariable ||
                             effect.kind == EffectKind::ReadVariable;
-    if (of_session || subject.reach.hop(effect.origin.route, StepKind::Trigger) != nullptr) continue;
+    if (of_session || findings.in_trigger(effect.origin)) continue;
     Diagnostic& finding = findings.add(
         effect.origin, fmt::format("`{}` is a reading verb, but the statement {}{}", subject.grant->verb.value,
                                    locks ? "locks rows" : "writes", findings.through(effect.origin)));

@@ -83,6 +83,7 @@ struct ColumnUse {
   Origin origin;
   // False where the name may belong to another table instead.
   bool certain = true;
+  bool maybe_key = false;  // `rowid` or the like, where no schema says which column that is
   Location defined_at;
   ValueType type;
 };
@@ -183,6 +184,21 @@ struct Problem {
   Location cause;          // in the schema
 };
 
+enum class DoubtKind : uint8_t {
+  LetterCase,      // of a table or alias, in MySQL
+  OuterSortKey,    // an outer query's name in SQLite's ORDER BY or GROUP BY
+  PastRightJoin,   // the left side of a RIGHT JOIN, named from its right side in MySQL
+  HavingUnlisted,  // in MySQL's HAVING, a column that is neither selected nor grouped
+};
+
+// A name that is judged by what it could reach, although the server may not find it.
+struct DoubtfulName {
+  DoubtKind kind = DoubtKind::LetterCase;
+  Span span;
+  std::string name;
+  std::string declared;  // for LetterCase
+};
+
 struct ResultColumn {
   std::string name;  // empty where only the engine knows it
   ValueType type;
@@ -201,6 +217,7 @@ struct Reach {
   std::vector<Effect> effects;
   std::vector<PlaceholderUse> placeholders;
   std::vector<ScopedUse> scoped;
+  std::vector<DoubtfulName> doubtful_names;
 
   std::vector<ResultColumn> result;
   // False where a `*` covers columns that are not known, so that `result` is not the whole list.

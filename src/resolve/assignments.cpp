@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "src/resolve/columns.h"
+#include "src/resolve/doubts.h"
 #include "src/resolve/expressions.h"
 #include "src/resolve/fields.h"
 #include "src/resolve/names.h"
@@ -12,6 +12,7 @@
 #include "src/resolve/reads.h"
 #include "src/resolve/tables.h"
 #include "src/resolve/tenancy.h"
+#include "src/resolve/unknown_names.h"
 
 namespace guard::resolve {
 namespace {
@@ -30,6 +31,7 @@ void add_targets(Context& context, sql::Path path, std::span<Range* const> targe
   for (Range* range : targets) for_each_leaf(*range, [&](Range& leaf) { scope.ranges.push_back(&leaf); });
   const Lookup lookup = look_up(context, path, scope);
   if (lookup.candidates.empty()) report_unknown_column(context, path, targets);
+  if (!lookup.candidates.empty()) doubt_column(context, path, lookup, scope);
   for (const Lookup::Candidate& candidate : lookup.candidates) {
     if (!candidate.field.stored) {
       context.problem(ProblemKind::Unsupported, span_of(path),

@@ -53,6 +53,40 @@ void enter_function(Context& context, const Function& function, Span span) {
   enter_body(context, function, span);
 }
 
+// Null unless it returns a table's rows, and its body is not held to the policy.
+Range* rows_returned_by(Context& context, const Function& function, Span span) {
+  if (function.result_relation == nullptr || context.shallow ||
+      !(function.body.opaque || context.policy.allows_function(function.schema, function.name, true))) {
+    return nullptr;
+  }
+  Step step = function_step(context, function);
+  step.as_caller = step.trusted = false;
+  const Excursion via(context, span, std::move(step));
+  const size_t demands = context.obligations.size();
+  Table& table = open_table(context, *function.result_relation, span);
+  context.obligations.resize(demands);
+  context.reach.scoped.resize(demands);
+  return &range_over(context, table, function.name);
+}
+
+// For a call whose result is not followed column by column.
+void read_returned_rows(Context& context, const Function& function, Span span) {
+  if (Range* rows = rows_returned_by(context, function, span))
+    read_whole_row(context, *rows, {span, ColumnVia::WholeRow});
+}
+
+// The one of several overloads that can stand for them all, because they return the same table's rows. Or null.
+const Function* representative(std::span<const Function* const> overloads) {
+  if (overloads.size() == 1) return overloads.front();
+  const auto is_like_first = [&](const Function* each) {
+    const Function& first = *overloads.front();
+    return each->result_relation != nullptr && each->result_relation == first.result_relation &&
+           each->schema == first.schema;
+  };
+  if (overloads.empty() || !std::ranges::all_of(overloads, is_like_first)) return nullptr;
+  return *std::ranges::max_element(overloads, {}, [](const Function* each) { return each->body.opaque; });
+}
+
 void note_kind(Context& context, Scope& scope, bool aggregates, bool multiplies_rows) {
   scope.block->aggregates = scope.block->aggregates || aggregates;
   if (multiplies_rows) ++context.row_multiplying_calls;
@@ -129,9 +163,11 @@ void apply(Context& context, const sql::Call& call, const Callee& callee, Called
   if (callee.reachable && callee.functions.empty()) {
     called.builtin = callee.builtin;
     called.value = call_result(context.dialect(), *callee.builtin, called.arguments);
-  } else if (!callee.reachable && callee.functions.size() == 1) {
-    called.function = callee.functions.front();
-    called.value = typed(called.function->returns, true);
+  } else if (const Function* function = callee.reachable ? nullptr : representative(callee.functions)) {
+    called.function = function;
+    called.value = typed(function->returns, true);
+  } else {
+    for (const Function* overload : callee.functions) read_returned_rows(context, *overload, span);
   }
 }
 
@@ -199,7 +235,8 @@ Called resolve_callee(Context& context, const sql::Call& call, Scope& scope, Spa
 
 void call_by_name(Context& context, sql::Path name, Scope& scope, Span span) {
   const sql::Expr* const argument = nullptr;
-  resolve_callee(context, {.name = name, .arguments = {&argument, 1}}, scope, span);
+  const Called called = resolve_callee(context, {.name = name, .arguments = {&argument, 1}}, scope, span);
+  if (called.function != nullptr) read_returned_rows(context, *called.function, span);
 }
 
 bool resolve_operator(Context& context, sql::Path symbol) {
@@ -210,7 +247,10 @@ bool resolve_operator(Context& context, sql::Path symbol) {
   std::vector<const Function*> own;
   if (context.setting.catalog != nullptr && schema != "pg_catalog") own = context.setting.catalog->find_operators(text);
   const bool all_known = std::erase(own, nullptr) == 0;
-  for (const Function* function : own) enter_function(context, *function, span);
+  for (const Function* function : own) {
+    enter_function(context, *function, span);
+    read_returned_rows(context, *function, span);
+  }
   const bool known = all_known && (builtin || !own.empty() || comes_with_extension(context, text));
   if (!known && !context.policy.allows_function({}, text, true)) {
     context.problem(
@@ -231,24 +271,14 @@ void follow_casts(Context& context, const Value& operand, const sql::TypeName& t
   const bool from_own = maybe_own && (operand.type.kind == TypeKind::Any || operand.type.kind == TypeKind::Text);
   if (!from_own && sql::find_type(context.dialect(), target)) return;
   for (const Function* function : context.setting.catalog->find_operators(sql::ddl::cast_symbol(target))) {
-    if (function != nullptr) enter_body(context, *function, span);
+    if (function == nullptr) continue;
+    enter_body(context, *function, span);
+    read_returned_rows(context, *function, span);
   }
 }
 
 Range* rows_handed_out(Context& context, const Called& called, Span span) {
-  const Function* function = called.function;
-  if (function == nullptr || function->result_relation == nullptr || context.shallow ||
-      !(function->body.opaque || context.policy.allows_function(function->schema, called.name, true))) {
-    return nullptr;
-  }
-  Step step = function_step(context, *function);
-  step.as_caller = step.trusted = false;
-  const Excursion via(context, span, std::move(step));
-  const size_t demands = context.obligations.size();
-  Table& table = open_table(context, *function->result_relation, span);
-  context.obligations.resize(demands);
-  context.reach.scoped.resize(demands);
-  return &range_over(context, table, called.name);
+  return called.function != nullptr ? rows_returned_by(context, *called.function, span) : nullptr;
 }
 
 Range& result_fields(Context& context, const Called& called, Span span) {

@@ -6,8 +6,10 @@
 
 #include "src/base/text.h"
 #include "src/resolve/calls.h"
+#include "src/resolve/doubts.h"
 #include "src/resolve/expressions.h"
 #include "src/resolve/reads.h"
+#include "src/resolve/unknown_names.h"
 
 namespace guard::resolve {
 namespace {
@@ -15,27 +17,6 @@ namespace {
 bool is_lenient(const Scope* scope) {
   while (scope != nullptr && !scope->lenient) scope = scope->outer;
   return scope != nullptr;
-}
-
-Vec<Range*> visible_ranges(const Context& context, const Scope& scope) {
-  Vec<Range*> ranges(context.memory);
-  for (const Scope* level = &scope; level != nullptr; level = level->outer) {
-    ranges.insert(ranges.end(), level->ranges.begin(), level->ranges.end());
-  }
-  return ranges;
-}
-
-void report_if_ambiguous(Context& context, sql::Path path, const Lookup& lookup) {
-  if (lookup.candidates.size() < 2 || lookup.alias_found || context.at.route != direct) return;
-  const Lookup::Candidate& first = lookup.candidates.front();
-  const Lookup::Candidate& last = lookup.candidates.back();
-  const Range* one = first.field.value.range;
-  const Range* other = last.field.value.range;
-  if (!first.definite || !last.definite || one == other || one == nullptr || other == nullptr) return;
-  context.problem(
-      ProblemKind::UnknownColumn, span_of(path),
-      fmt::format("column `{}` is ambiguous: both `{}` and `{}` have it", spelling_of(path), one->name, other->name),
-      fmt::format("say which, as in `{}.{}`", one->name, path.back().text));
 }
 
 // PostgreSQL reads `t.f` as f(t) where t has no column f.
@@ -66,20 +47,6 @@ bool resolve_as_row_call(Context& context, sql::Path path, Scope& scope, bool ma
   return called;
 }
 
-void report_unresolved(Context& context, sql::Path path, const Lookup& lookup, Scope& scope) {
-  const sql::Path qualifier = path.first(path.size() - 1);
-  if (qualifier.empty()) {
-    report_unknown_column(context, path, visible_ranges(context, scope));
-  } else if (lookup.qualifier_found) {
-    const Vec<Range*> named = find_ranges(context, qualifier, scope);
-    // One PL/pgSQL function may serve several tables, and looks for a field only when it comes to it.
-    const Table* table = named.front()->table;
-    if (!context.postgres() || table == nullptr || !table->trigger_row) report_unknown_column(context, path, named);
-  } else {
-    report_unknown_qualifier(context, qualifier, scope);
-  }
-}
-
 }  // namespace
 
 Value column_ref_value(Context& context, sql::Path path, Scope& scope) {
@@ -88,7 +55,8 @@ Value column_ref_value(Context& context, sql::Path path, Scope& scope) {
   Value value = read_candidates(context, lookup, {.span = span});
   bool found = !lookup.candidates.empty();
   if (found && lookup.candidates.front().level != nullptr) lookup.candidates.front().level->block->referenced = true;
-  report_if_ambiguous(context, path, lookup);
+  if (lookup.candidates.size() > 1) report_if_ambiguous(context, path, lookup);
+  if (found && !context.postgres()) doubt_column(context, path, lookup, scope);
 
   if (context.postgres() && !lookup.definite) {
     if (path.size() > 1 && lookup.qualifier_found) {
@@ -178,62 +146,20 @@ void read_if_column(Context& context, const sql::Name& name, Scope& scope) {
                   {.span = name.span, .via = ColumnVia::QuotedString, .certain = false});
 }
 
+Vec<Range*> ranges_named(Context& context, sql::Path qualifier, Scope& scope) {
+  Vec<Range*> named = find_ranges(context, qualifier, scope);
+  if (named.empty() && !is_lenient(&scope)) report_unknown_qualifier(context, qualifier, scope);
+  if (!named.empty()) doubt_spelling(context, qualifier.back(), named.back()->name);
+  return named;
+}
+
 Vec<Range*> starred_ranges(Context& context, const sql::Star& star, Scope& scope, Span span) {
-  if (!star.qualifier.empty()) {
-    Vec<Range*> named = find_ranges(context, star.qualifier, scope);
-    if (named.empty() && !is_lenient(&scope)) report_unknown_qualifier(context, star.qualifier, scope);
-    return named;
-  }
+  if (!star.qualifier.empty()) return ranges_named(context, star.qualifier, scope);
   Vec<Range*> all(context.memory);
   std::ranges::copy_if(scope.ranges, std::back_inserter(all),
                        [](const Range* range) { return !range->qualified_only; });
   if (all.empty()) context.problem(ProblemKind::UnknownColumn, span, "`*` has no table to take its columns from");
   return all;
-}
-
-void report_unknown_column(Context& context, sql::Path path, std::span<Range* const> ranges) {
-  std::vector<std::string_view> names;
-  std::vector<std::string_view> owners;
-  for (Range* range : ranges) {
-    for_each_leaf(*range, [&](Range& leaf) {
-      const bool stored = leaf.table != nullptr;
-      const TableName* table = stored ? &context.reach.tables[leaf.table->use].table : nullptr;
-      owners.push_back(stored ? std::string_view(table->name) : leaf.name);
-      for (const Field& field : leaf.fields()) {
-        if (!stored || context.policy.column_denial(*table, field.name) == nullptr) names.push_back(field.name);
-      }
-    });
-  }
-  const sql::Name& name = path.back();
-  context.spend(names.size() * 10, name.span);
-  Problem& problem = context.problem(ProblemKind::UnknownColumn, span_of(path),
-                                     owners.size() == 1 && !owners.front().empty()
-                                         ? fmt::format("`{}` has no column `{}`", owners.front(), name.text)
-                                         : fmt::format("no table here has a column `{}`", name.text));
-  if (const std::string_view closest = closest_word(name.text, names); !closest.empty()) {
-    problem.suggestion = path.size() > 1 ? fmt::format("{}.{}", spelling_of(path.first(path.size() - 1)), closest)
-                                         : std::string(closest);
-  }
-}
-
-void report_unknown_qualifier(Context& context, sql::Path qualifier, const Scope& scope) {
-  std::vector<std::string_view> names;
-  std::string help;
-  for (Range* range : visible_ranges(context, scope)) {
-    for_each_leaf(*range, [&](const Range& leaf) {
-      names.push_back(leaf.name);
-      if (leaf.table == nullptr || !leaf.aliased) return;
-      if (equal_ignoring_ascii_case(context.reach.tables[leaf.table->use].table.name, qualifier.back().text)) {
-        help = fmt::format("that table is called `{}` here", leaf.name);
-      }
-    });
-  }
-  context.spend(names.size() * 10, span_of(qualifier));
-  if (const std::string_view closest = closest_word(qualifier.back().text, names); help.empty() && !closest.empty()) {
-    help = fmt::format("did you mean `{}`?", closest);
-  }
-  context.problem(ProblemKind::UnknownTable, span_of(qualifier),
-                  fmt::format("no table or alias `{}` is in scope here", spelling_of(qualifier)), std::move(help));
 }
 
 }  // namespace guard::resolve

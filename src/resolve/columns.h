@@ -1,6 +1,6 @@
 #pragma once
 
-// The expressions that name columns, and what to say when there is no such column.
+// The expressions that name columns.
 
 #include "src/resolve/context.h"
 #include "src/resolve/names.h"
@@ -13,12 +13,10 @@ Value inserted_value(Context& context, sql::Path column, Scope& scope);
 // For a string that some settings read as a name.
 void read_if_column(Context& context, const sql::Name& name, Scope& scope);
 
+// As find_ranges(), but reports a qualifier that names nothing.
+Vec<Range*> ranges_named(Context& context, sql::Path qualifier, Scope& scope);
 Vec<Range*> starred_ranges(Context& context, const sql::Star& star, Scope& scope, Span span);
 // The FROM item that `(t).*` or `(t).field` starts from, or null if `base` is no such name.
 Range* row_named_by(Context& context, const sql::Expr& base, Scope& scope);
-
-// `ranges` are where it was looked for.
-void report_unknown_column(Context& context, sql::Path path, std::span<Range* const> ranges);
-void report_unknown_qualifier(Context& context, sql::Path qualifier, const Scope& scope);
 
 }  // namespace guard::resolve

@@ -10,6 +10,7 @@
 #include "src/resolve/reads.h"
 #include "src/resolve/tables.h"
 #include "src/resolve/tenancy.h"
+#include "src/resolve/unknown_names.h"
 
 namespace guard::resolve {
 namespace {

@@ -41,6 +41,12 @@ Problem& Context::problem(ProblemKind kind, Span span, std::string message, std:
   return reach.problems.emplace_back(Problem{kind, origin(span), std::move(message), std::move(help)});
 }
 
+void Context::doubt(DoubtKind kind, Span span, std::string_view name, std::string_view declared) {
+  if (at.route != direct) return;
+  spend(steps_per_record, span);
+  reach.doubtful_names.push_back({kind, span, std::string(name), std::string(declared)});
+}
+
 Effect& Context::effect(EffectKind kind, Span span) {
   return reach.effects.emplace_back(Effect{.kind = kind, .origin = origin(span), .in_cte = at.in_cte});
 }

@@ -48,6 +48,8 @@ class Context {
 
   Origin origin(Span span) const { return {at.route == direct ? span : at.anchor, at.route}; }
   Problem& problem(ProblemKind kind, Span span, std::string message, std::string help = {});
+  // Only of the statement's own names: the server has already taken the schema's.
+  void doubt(DoubtKind kind, Span span, std::string_view name, std::string_view declared = {});
   Effect& effect(EffectKind kind, Span span);
   void spend(size_t steps, Span span) {
     steps_ += steps;

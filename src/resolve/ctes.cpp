@@ -20,6 +20,7 @@ void resolve_cte(Context& context, Cte& cte) {
   const Excursion inside(context, cte.definition->name.span);
   context.at.in_cte = true;
   context.at.in_aggregate = false;
+  context.at.deferring = cte.deferring;
   cte.shared.shape = &resolve_query(context, *cte.definition->query, cte.scope,
                                     {.filterable = true, .defer = context.in_view(), .defining = &cte});
   cte.state = Cte::State::Resolved;
@@ -94,6 +95,7 @@ Scope* resolve_ctes(Context& context, const sql::Query& query, Scope* outer, con
     scope.hides_outer_ctes =
         context.dialect() == Dialect::Mariadb && (defining == nullptr || defining->definition->query != &query);
     ctes[i]->scope = &scope;
+    ctes[i]->deferring = context.at.deferring;
   }
   for (Cte* cte : ctes) resolve_cte(context, *cte);
   Scope& scope = context.make<Scope>(outer);

@@ -1,6 +1,7 @@
 #include "src/resolve/fields.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "src/base/text.h"
 #include "src/resolve/names.h"
@@ -8,6 +9,16 @@
 
 namespace guard::resolve {
 namespace {
+
+// In a large schema each column is a cache miss, and lookups would wait for them one by one.
+void prefetch_columns(const catalog::Relation& relation) {
+  constexpr size_t most_columns = 32;
+  __builtin_prefetch(relation.column_keys.data());
+  for (const catalog::Column* column : relation.columns | std::views::take(most_columns)) {
+    __builtin_prefetch(&column->name);
+    __builtin_prefetch(&column->type);
+  }
+}
 
 Var var_named(Context& context, Rows& rows, std::string_view key) {
   const auto known = rows.find(key);
@@ -46,7 +57,10 @@ Range& range_over(Context& context, Table& table, std::string_view name) {
   context.spend(relation->columns.size() * sizeof(Field) / 4, {});
   const catalog::Moment moment = context.viewpoint().moment;
   range.lazy = moment == catalog::latest && !range.open && relation->column_keys.size() == relation->columns.size();
-  if (range.lazy) return range;
+  if (range.lazy) {
+    prefetch_columns(*relation);
+    return range;
+  }
   range.fields().reserve(relation->columns.size());
   if (moment == catalog::latest) {
     for (const catalog::Column* column : relation->columns) add(field_of(table, *column));

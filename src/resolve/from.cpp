@@ -7,7 +7,6 @@
 #include "src/base/overloaded.h"
 #include "src/base/text.h"
 #include "src/resolve/calls.h"
-#include "src/resolve/columns.h"
 #include "src/resolve/ctes.h"
 #include "src/resolve/expressions.h"
 #include "src/resolve/joins.h"
@@ -24,6 +23,10 @@ void give_alias(Context& context, Range& range, const sql::Alias& alias) {
   range.name = alias.name.text;
   range.aliased = true;
   rename_columns(context, range, alias.columns);
+}
+
+void await_right_join(Range& left, bool awaits) {
+  for_each_leaf(left, [&](Range& leaf) { leaf.awaits_right_join = awaits; });
 }
 
 // TABLESAMPLE sees past the tables before it in FROM, to the outer query's. FOR SYSTEM_TIME may see either.
@@ -184,7 +187,9 @@ class FromClause {
     right_joins_ += right_join;
     Range& left = operand(*node.left, true);
     block_.ranges.push_back(&left);
+    if (right_join != 0) await_right_join(left, true);
     Range& right = operand(*node.right, false);
+    if (right_join != 0) await_right_join(left, false);
     block_.ranges.pop_back();
     right_joins_ -= right_join;
 

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "src/resolve/columns.h"
 #include "src/resolve/names.h"
 #include "src/resolve/reads.h"
 #include "src/resolve/tenancy.h"
 #include "src/resolve/typing.h"
+#include "src/resolve/unknown_names.h"
 
 namespace guard::resolve {
 namespace {

@@ -26,9 +26,9 @@ void for_each_field_like(Range& range, uint32_t key, const Visit& visit) {
     return;
   }
   const catalog::Relation& relation = *range.table->relation;
-  for (const uint32_t& each : relation.column_keys) {
-    if (each == key) visit(field_of(*range.table, *relation.columns[&each - relation.column_keys.data()], &range));
-  }
+  const std::span<const uint32_t> keys = relation.column_keys;
+  for (auto at = keys.begin(); (at = std::find(at, keys.end(), key)) != keys.end(); ++at)
+    visit(field_of(*range.table, *relation.columns[at - keys.begin()], &range));
 }
 
 bool has_unnamed_field(const Context& context, Range& range) {
@@ -47,10 +47,7 @@ std::optional<Field> implicit_field(const Context& context, Range& range, std::s
   Field field{.name = name, .value = {.range = &range, .table = range.table}, .stored = true};
   if (context.postgres()) return std::ranges::count(system_columns, name) != 0 ? std::optional(field) : std::nullopt;
 
-  const auto is = [&](std::string_view other) { return equal_ignoring_ascii_case(name, other); };
-  if (context.sqlite() ? !relation->has_rowid || !(is("rowid") || is("oid") || is("_rowid_")) : !is("_rowid")) {
-    return std::nullopt;
-  }
+  if (!is_row_id(context.dialect(), name) || (context.sqlite() && !relation->has_rowid)) return std::nullopt;
   for (const catalog::Key& key : relation->keys) {
     if (key.columns.size() != 1 || (context.sqlite() && !key.primary)) continue;
     const catalog::Column* column = key.columns.front();
@@ -157,7 +154,7 @@ void note_free_name(Context& context, Vec<sql::Path>& names, sql::Path path) {
 // Outside its aggregates, MySQL's HAVING sees only the columns that are selected or grouped, and then the outer
 // query's.
 bool is_blurred(const Context& context, const Scope& level) {
-  return level.blurred || (level.outputs_first && level.outer != nullptr && context.at.aggregating != &level);
+  return level.blurred || (level.having != nullptr && level.outer != nullptr && context.at.aggregating != &level);
 }
 
 bool is_variable(const Context& context, std::string_view name) {
@@ -214,11 +211,17 @@ Match match_beyond_ascii(std::string_view a, std::string_view b) {
   return !(is_ascii(a) && is_ascii(b)) && fold_name(a) == fold_name(b) ? Match::Maybe : Match::No;
 }
 
+bool is_row_id(Dialect dialect, std::string_view name) {
+  const auto is = [&](std::string_view other) { return equal_ignoring_ascii_case(name, other); };
+  return dialect == Dialect::Sqlite ? is("rowid") || is("oid") || is("_rowid_")
+                                    : is_mysql_family(dialect) && is("_rowid");
+}
+
 Lookup look_up(Context& context, sql::Path path, Scope& scope) {
   Lookup lookup(context.memory);
   Collector collect(context, lookup, path.back());
   const sql::Path qualifier = path.first(path.size() - 1);
-  if (scope.outputs_first && qualifier.empty() && !context.at.in_aggregate) {
+  if (scope.having != nullptr && qualifier.empty() && !context.at.in_aggregate) {
     collect.in_outputs(*scope.outputs);
     const auto is_exact = [&](const Lookup::Candidate& each) {
       return match_column(context.dialect(), each.field.name, path.back().text) == Match::Yes;
@@ -253,6 +256,7 @@ Lookup look_up(Context& context, sql::Path path, Scope& scope) {
     if (qualifier.empty() && level->outputs != nullptr) collect.in_outputs(*level->outputs);
     if (lookup.definite || settled) break;
     lookup.lenient = lookup.lenient || level->lenient;
+    lookup.left_sort_key = lookup.left_sort_key || (level->sorting && lookup.candidates.empty());
     if (level->free_names != nullptr) {
       note_free_name(context, *level->free_names, path);
       lookup.unsettled = lookup.unsettled || (lookup.candidates.empty() && !level->anchors_names);

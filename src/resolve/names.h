@@ -25,6 +25,9 @@ Match match_beyond_ascii(std::string_view a, std::string_view b);
   return is_mysql_family(dialect) && a != b ? std::min(match, Match::Maybe) : match;
 }
 
+// Whether the engine takes it for a table's integer key, unless a column has that name.
+bool is_row_id(Dialect dialect, std::string_view name);
+
 struct Lookup {
   struct Candidate {
     Field field;
@@ -39,6 +42,7 @@ struct Lookup {
   bool qualifier_found = false;
   bool alias_found = false;
   bool lenient = false;
+  bool left_sort_key = false;  // nothing was found before the search went past a Scope that is `sorting`
   // It may mean something beside the candidates: a routine's variable, a merged column, a name where its CTE is used.
   bool unsettled = false;
 };

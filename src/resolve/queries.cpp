@@ -169,9 +169,7 @@ void apply_locks(Context& context, const sql::Query& query, const Shape& shape) 
         for (Range* range : block->ranges) lock_range(context, *range, lock);
       }
       for (const sql::Path name : lock.tables) {
-        const Vec<Range*> named = find_ranges(context, name, *block);
-        if (named.empty()) report_unknown_qualifier(context, name, *block);
-        for (Range* range : named) lock_range(context, *range, lock);
+        for (Range* range : ranges_named(context, name, *block)) lock_range(context, *range, lock);
       }
     }
   }
@@ -191,10 +189,12 @@ Shape& resolve_select(Context& context, const sql::Query& query, const sql::Sele
   resolve_postponed(context, block);
   resolve_filter(context, select.where, block, block.ranges);
   if (!context.postgres()) block.outputs = &shape;
+  block.sorting = context.sqlite();
   resolve_group_keys(context, select.group_by, block, shape);
-  block.outputs_first = context.mysql_family();
+  block.sorting = false;
+  if (context.mysql_family()) block.having = &select;
   resolve_if_any(context, select.having, block);
-  block.outputs_first = false;
+  block.having = nullptr;
   resolve_all(context, select.windows, block);
   resolve_sort_keys(context, select.distinct_on, block, &shape);
   resolve_order_and_limit(context, query, block, &shape);
@@ -375,7 +375,9 @@ void resolve_outputs(Context& context, sql::List<sql::Output> outputs, Scope& sc
 }
 
 void resolve_order_and_limit(Context& context, const sql::Query& query, Scope& scope, const Shape* outputs) {
+  scope.sorting = context.sqlite();
   resolve_sort_keys(context, query.order_by, scope, outputs);
+  scope.sorting = false;
   resolve_limit(context, query, scope);
 }
 

@@ -81,6 +81,7 @@ void record_column(Context& context, const Table& table, const Field& field, Col
   use.via = touch.via;
   use.origin = context.origin(touch.span);
   use.certain = touch.certain;
+  use.maybe_key = table.relation == nullptr && is_row_id(context.dialect(), field.name);
   if (field.value.column != nullptr) use.defined_at = field.value.column->location;
   use.type = field.value.declared;
 }

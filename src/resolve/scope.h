@@ -131,8 +131,9 @@ struct Range {
   bool renamed = false;
   bool positions_unknown = false;  // renamed while open, so that its other names prove nothing
   bool from_function = false;
-  bool right_first = false;     // in `*`, as after a RIGHT JOIN of MySQL's that is NATURAL or has USING
-  bool merges_unknown = false;  // a NATURAL join of columns that are not all known
+  bool awaits_right_join = false;  // on the left of one whose right side is being resolved
+  bool right_first = false;        // in `*`, as after a RIGHT JOIN of MySQL's that is NATURAL or has USING
+  bool merges_unknown = false;     // a NATURAL join of columns that are not all known
 
  private:
   void list_columns();
@@ -154,7 +155,8 @@ struct Cte {
   explicit Cte(Memory memory) : shared(memory), hypotheses(memory), free_names(memory) {}
 
   const sql::Cte* definition = nullptr;
-  Scope* scope = nullptr;  // in which its body is resolved
+  Scope* scope = nullptr;         // in which its body is resolved
+  Deferred* deferring = nullptr;  // where it is defined, which need not be where it is first named
   State state = State::Waiting;
   Shared shared;
   const Shape* anchor = nullptr;  // its first arm, which a recursive reference takes its columns from
@@ -176,12 +178,14 @@ struct Scope {
   const Shape* outputs = nullptr;        // aliases that a name may also mean
   Vec<sql::Path>* free_names = nullptr;  // collects the names that look beyond this level
   Range* inserted = nullptr;             // the row that MySQL's VALUES(column) reads
-  bool anchors_names = false;            // its free names bind here, and are collected only as a precaution
-  bool outputs_first = false;            // as in MySQL's HAVING, outside its aggregates
-  bool hides_outer_ctes = false;         // from the CTE that is resolved in it
-  bool lenient = false;                  // a name that nothing matches is a variable, not a fault
-  bool hides_values = false;             // its columns are still being set, so nothing is known of them
-  bool blurred = false;                  // the engine may not see all of `ranges`, so no match is certain
+  const sql::Select* having =
+      nullptr;                    // while its HAVING is resolved in MySQL, where outputs come first outside aggregates
+  bool sorting = false;           // in SQLite's ORDER BY or GROUP BY, from which older versions look no further out
+  bool anchors_names = false;     // its free names bind here, and are collected only as a precaution
+  bool hides_outer_ctes = false;  // from the CTE that is resolved in it
+  bool lenient = false;           // a name that nothing matches is a variable, not a fault
+  bool hides_values = false;      // its columns are still being set, so nothing is known of them
+  bool blurred = false;           // the engine may not see all of `ranges`, so no match is certain
 
   bool referenced = false;
   bool aggregates = false;  // an output row may depend on other rows than its own

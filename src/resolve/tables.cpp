@@ -6,12 +6,14 @@
 
 #include "grammar/sql/builtins/builtins.h"
 #include "src/base/text.h"
+#include "src/resolve/doubts.h"
 #include "src/resolve/fields.h"
 #include "src/resolve/names.h"
 #include "src/resolve/queries.h"
 #include "src/resolve/reads.h"
 #include "src/resolve/tenancy.h"
 #include "src/resolve/typing.h"
+#include "src/resolve/unknown_names.h"
 
 namespace guard::resolve {
 namespace {
@@ -130,31 +132,6 @@ Table& open_relation(Context& context, const Relation& relation, const Mention& 
   return table;
 }
 
-void report_unknown_table(Context& context, sql::Path name) {
-  const catalog::Catalog& catalog = *context.setting.catalog;
-  const sql::Name& last = name.back();
-  if (const Location cause = catalog.may_have_created(last.text)) {
-    if (!context.policy.restricts_reads()) return;
-    context
-        .problem(ProblemKind::Unsupported, span_of(name),
-                 fmt::format("`{}` may come from a schema statement that could not be read, so it could show anything",
-                             last.text),
-                 std::string(rewrite_the_migration))
-        .cause = cause;
-    return;
-  }
-  context.spend(catalog.relations().size() * 10, last.span);
-  std::vector<std::string_view> names;
-  for (const Relation* relation : catalog.relations()) names.push_back(relation->name);
-  const std::string_view closest = closest_word(last.text, names);
-  Problem& problem = context.problem(ProblemKind::UnknownTable, span_of(name),
-                                     fmt::format("the schema has no table or view `{}`", spelling_of(name)));
-  if (closest.empty()) return;
-  const Relation& meant = *catalog.relations()[std::ranges::find(names, closest) - names.begin()];
-  const bool qualify = !meant.schema.empty() && (name.size() > 1 || meant.schema != catalog.default_schema());
-  problem.suggestion = qualify ? name_of(meant).qualified() : meant.name;
-}
-
 void lock_shape(Context& context, const Shape& shape, const sql::RowLock& lock) {
   for (const Scope* block : shape.blocks) {
     for (Range* range : block->ranges) lock_range(context, *range, lock);
@@ -173,6 +150,7 @@ Range& open_range(Context& context, sql::Path name, const sql::Alias& alias, boo
   if (context.setting.catalog != nullptr && !system) {
     relation = context.setting.catalog->find_relation(schema, table_name, context.viewpoint());
     if (relation == nullptr) report_unknown_table(context, name);
+    if (relation != nullptr) doubt_spelling(context, name.back(), relation->name);
   }
   Table& table = relation != nullptr ? open_relation(context, *relation, mention, only)
                                      : record_table(context, mention, nullptr, nullptr);

@@ -17,7 +17,4 @@ Table& open_other_rows(Context& context, const Table& table, Span span);
 void record_op(Context& context, Table& table, TableOp op, Span span);
 void lock_range(Context& context, Range& range, const sql::RowLock& lock);
 
-inline constexpr std::string_view rewrite_the_migration =
-    "write that statement so that it can be read, or give `schema` a dump of the database instead";
-
 }  // namespace guard::resolve

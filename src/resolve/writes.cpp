@@ -99,6 +99,27 @@ void resolve_conflict_target(Context& context, const sql::Upsert& upsert, Range&
   }
 }
 
+// `excluded`, or MySQL's alias for the row of VALUES, which has only the columns that the INSERT lists.
+Range& proposed_row(Context& context, const sql::Insert& insert, Table& table) {
+  const sql::Alias& alias = insert.row_alias;
+  Range& row = range_over(context, table, context.mysql_family() ? alias.name.text : "excluded");
+  row.aliased = true;
+  row.qualified_only = alias.columns.empty();
+  if (!alias.columns.empty()) {
+    row.fields().clear();
+    row.open = false;
+    for (const sql::Name& name : alias.columns) row.fields().push_back({.name = name.text, .value = {.range = &row}});
+  } else if (alias.name && !insert.columns.empty() && !row.open) {
+    context.spend(row.width() * insert.columns.size(), alias.name.span);
+    std::erase_if(row.fields(), [&](const Field& field) {
+      return std::ranges::all_of(insert.columns, [&](const sql::Name& listed) {
+        return match_column(context.dialect(), listed.text, field.name) == Match::No;
+      });
+    });
+  }
+  return row;
+}
+
 void resolve_upsert(Context& context, const sql::Insert& insert, const sql::Upsert& upsert, Range& target,
                     const Change& insertion, const Shape* source, Scope& block) {
   if (upsert.assignments.empty()) return resolve_conflict_target(context, upsert, target, nullptr, block);
@@ -112,17 +133,7 @@ void resolve_upsert(Context& context, const sql::Insert& insert, const sql::Upse
   Scope& scope = context.make<Scope>(block.outer);
   Range* const updated = scope.ranges.emplace_back(&range_over(context, existing, target.name));
   updated->aliased = target.aliased;
-  Range& inserted =
-      range_over(context, *target.table, context.mysql_family() ? insert.row_alias.name.text : "excluded");
-  inserted.aliased = true;
-  inserted.qualified_only = insert.row_alias.columns.empty();
-  if (!insert.row_alias.columns.empty()) {
-    inserted.fields().clear();
-    inserted.open = false;
-    for (const sql::Name& name : insert.row_alias.columns)
-      inserted.fields().push_back({.name = name.text, .value = {.range = &inserted}});
-  }
-  scope.ranges.push_back(&inserted);
+  scope.ranges.push_back(&proposed_row(context, insert, *target.table));
   if (context.mysql_family()) {
     scope.inserted = &target;
     // The assignments may also name the tables of the query that supplies the rows.
@@ -141,8 +152,7 @@ Vec<Table*> deleted_tables(Context& context, const sql::Delete& deletion, const 
   Vec<Range*> ranges(context.memory);
   if (deletion.targets.empty()) ranges = own.ranges;
   for (const sql::Path name : deletion.targets) {
-    const Vec<Range*> named = find_ranges(context, name, own);
-    if (named.empty()) report_unknown_qualifier(context, name, own);
+    const Vec<Range*> named = ranges_named(context, name, own);
     ranges.insert(ranges.end(), named.begin(), named.end());
   }
   Vec<Table*> tables(context.memory);

@@ -65,6 +65,12 @@ class Compiler:
                 refusals[finding["line"] - 2][finding["rule"]] = finding["message"]
         return refusals
 
+    def doubted(self, sqls, **setting):
+        """The statements that are warned of a name that the engine may not find."""
+        self.write_guardfile(sqls)
+        findings = json.loads(self.run("check", "--format", "json", "tools.kdl", **setting))["diagnostics"]
+        return {sqls[finding["line"] - 2] for finding in findings if finding["rule"] == "doubtful-name"}
+
     def results(self, sqls, **setting):
         """The inferred result columns of statements that all pass."""
         self.write_guardfile(sqls)

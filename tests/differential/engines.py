@@ -12,6 +12,8 @@ from pymysql.constants import FIELD_TYPE
 from tests.differential.model import DATABASE
 
 ROLE = "differential_caller"
+# Later versions let ORDER BY and GROUP BY name an outer query's column.
+SQLITE_IS_OLD = sqlite3.sqlite_version_info < (3, 41)
 WRITE = re.compile(r"(?i)\b(insert|update|delete|merge)\b|\breplace\s+(into\b|\w)")
 
 

@@ -86,6 +86,8 @@ def hold_to_engine(engine, compiler, statements, tally):
     # Engines skip dead code, where the policy still holds: the statement must also run with the denied names gone.
     bare = run_in(engine, SHOP.without_hidden(), None, [sql for sql in first if not first[sql].failure])
 
+    doubted = compiler.doubted(sqls, with_schema=True)
+
     tally.counts["statements"] += len(statements)
     for mode, statement, refusal in cases:
         sql, outcome = statement.sql, first[statement.sql]
@@ -96,8 +98,10 @@ def hold_to_engine(engine, compiler, statements, tally):
                 tally.fault(f"wrong accepts {mode}", sql, wrong[sql])
             elif sql in bare and bare[sql].failure == "unknown name" and not statement.needs_schema:
                 tally.fault(f"wrong accepts {mode}", sql, f"names what is denied: {bare[sql].message}")
-            elif outcome.failure == "unknown name" and MODES[mode]:
+            elif outcome.failure == "unknown name" and MODES[mode] and sql not in doubted:
                 tally.fault("missed unknown names", sql, outcome.message)
+            elif not outcome.failure and MODES[mode] and sql in doubted:
+                tally.fault("needless doubts", sql, "it runs")
         elif is_permitted(statement, refusal, MODES[mode], outcome, bare.get(sql)):
             tally.counts[f"permitted {mode}"] += 1
             tally.fault(f"wrong refusals {mode}", sql, refusal)

@@ -4,8 +4,9 @@ A file has the sections `== dialects`, `== policy`, `== schema` and `== cases`. 
 
     [dialect,dialect] WITHOUT WITH | statement
 
-Each verdict is `ok`, a rule that must be among the errors, or `-` for either. `$1` is the pinned param `tenant`, and
-other placeholders are the caller's. The real engine must prepare every statement, so that no refusal is an accident.
+Each verdict is `ok`, a rule that must be among the errors, `doubtful-name` for that warning alone, or `-` for
+any. `$1` is the pinned param `tenant`, and other placeholders are the caller's. The real engine must prepare every
+statement whose names it can find, so that no refusal is an accident.
 """
 
 import contextlib
@@ -16,10 +17,11 @@ import subprocess
 
 import pytest
 
+from tests.differential.engines import SQLITE_IS_OLD
 from tests.support.servers import ROOT
 
 FILES = sorted((ROOT / "testdata/verdicts").glob("*.txt"))
-NOT_PREPARED = {"unknown-column", "unknown-table", "sql-syntax"}
+NOT_PREPARED = {"unknown-column", "unknown-table", "sql-syntax", "doubtful-name"}
 
 
 def sections(path):
@@ -60,6 +62,12 @@ def guardfile(statements, dialect):
     return "\n".join(lines) + "\n}\n"
 
 
+def meets(expected, rules):
+    if expected in ("ok", "doubtful-name"):
+        return rules == {expected} - {"ok"}
+    return expected == "-" or expected in rules
+
+
 RUNS = [pytest.param(path, dialect, id=f"{path.stem}-{dialect}")
         for path in FILES for dialect in sections(path)["dialects"].split()]
 
@@ -77,13 +85,13 @@ def test_verdicts(guardc, tmp_path, path, dialect, use_schema):
     assert run.returncode in (0, 1), run.stderr
     findings = json.loads(run.stdout)["diagnostics"]
     assert [finding for finding in findings if finding["file"] == "schema.sql"] == []
-    errors = [finding for finding in findings if finding["severity"] == "error"]
+    errors = [each for each in findings if each["severity"] == "error" or each["rule"] == "doubtful-name"]
     assert all(error["file"] == "cases.kdl" and error["line"] >= 3 for error in errors), errors
     wrong = []
     for line, (without, with_schema, sql) in enumerate(cases, start=3):
         expected = with_schema if use_schema else without
         found = {error["rule"]: error["message"] for error in errors if error["line"] == line}
-        if expected != "-" and (found if expected == "ok" else expected not in found):
+        if not meets(expected, found.keys()):
             wrong.append(f"{sql}\n    expected {expected}, found {found or 'ok'}")
     assert not wrong, "\n".join(wrong)
 
@@ -120,6 +128,8 @@ def test_the_engine_takes_each_case(server_for, path, dialect):
     refused = []
     with connect(server_for, dialect, sections(path)["schema"]) as connection:
         for _, with_schema, statement in cases_of(path, dialect):
+            if dialect == "sqlite" and with_schema == "doubtful-name" and not SQLITE_IS_OLD:
+                continue
             sql, params = bound(statement, dialect)
             error = preparation_error(connection, dialect, sql, len(params))
             if (error is None) == (with_schema in NOT_PREPARED):
