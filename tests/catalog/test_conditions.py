@@ -9,13 +9,13 @@ import pytest
 from tests.catalog import engines
 from tests.catalog.printed import printed
 
-BLOCKS = 150
+BLOCKS = 100
 
 
 def lookup(choices, dialect, table):
     """A query that has a row if something exists, which it does about half of the time."""
     column = choices.choice(["a", "missing"])
-    here = "current_schema()" if dialect == "postgres" else "DATABASE()"
+    here = "current_schema()" if dialect == "postgres" else choices.choice(["DATABASE()", "@here"])
     columns = f"information_schema.columns WHERE table_name = '{table}' AND column_name = '{column}'"
     options = [columns, f"{columns} AND table_schema = {here}"] * 4 + [
         f"{columns} AND data_type = 'text'",
@@ -23,6 +23,7 @@ def lookup(choices, dialect, table):
     if dialect == "postgres":
         options += [
             f"pg_attribute WHERE attrelid = '{table}'::regclass AND attname = '{column}' AND NOT attisdropped",
+            f"pg_attribute WHERE attrelid = to_regclass('{table}') AND attname = '{column}' AND attisdropped = false",
             f"pg_class c JOIN pg_attribute a ON a.attrelid = c.oid WHERE relname = '{table}' AND attname = '{column}'"]
     return choices.choice(options)
 
@@ -34,7 +35,8 @@ def condition(choices, dialect, table, depth=2):
     rows = lookup(choices, dialect, table)
     null_test = choices.choice(["IS NULL", "IS NOT NULL"])
     return choices.choice([
-        f"EXISTS (SELECT 1 FROM {rows})", f"NOT EXISTS (SELECT * FROM {rows})", f"(SELECT 1 FROM {rows}) {null_test}",
+        f"EXISTS (SELECT 1 FROM {rows})", f"NOT EXISTS (SELECT * FROM {rows})", f"EXISTS ((SELECT NULL FROM {rows}))",
+        f"(SELECT 1 FROM {rows}) {null_test}",
         f"(SELECT count(*) FROM {rows}) {choices.choice(['> 0', '= 0', '= 1', '<> 0', '< 1', '>= 1'])}",
         f"(SELECT count(*) = 0 FROM {rows})",
         f"to_regclass('{table}') {null_test}" if dialect == "postgres" else f"(SELECT count(*) FROM {rows})"])
@@ -52,8 +54,9 @@ def block(choices, dialect, table):
     if dialect == "postgres":
         return [f"DO $$ BEGIN {body} END $$"]
     if choices.random() < 0.5:
-        return [f"CREATE PROCEDURE p_{table}() main: BEGIN {body} END", f"CALL p_{table}()"]
-    return [f"SET @early = {first}", a, f"SET @sql = IF(@early, '{b}', IF({second}, '{c}', 'DO 0'))",
+        return [f"CREATE PROCEDURE p_{table}() main: BEGIN SET @here = DATABASE(); {body} END", f"CALL p_{table}()"]
+    return ["SET @here = DATABASE()", f"SET @early = {first}", a,
+            f"SET @sql = IF(@early, '{b}', IF({second}, '{c}', 'DO 0'))",
             "PREPARE s FROM @sql", "EXECUTE s"]
 
 

@@ -117,7 +117,10 @@ class QueryReader {
   bool take_comparison(const Operation& operation) {
     if (operation.operands.empty()) return false;
     const std::string left = column_named(*operation.operands.front());
-    if (operation.op == Operator::Not) return is_one_of(left, {"attisdropped", "tgisinternal"});
+    if (is_one_of(left, {"attisdropped", "tgisinternal"})) {
+      return operation.op == Operator::Not ||
+             (operation.op == Operator::Equal && literal(*operation.operands.back()) == "false");
+    }
     if (operation.op == Operator::Compare) {
       return left == "attnum" && qualified(operation.symbol).name == ">" && literal(*operation.operands.back()) == "0";
     }
@@ -145,9 +148,7 @@ class QueryReader {
     if (is_one_of(column, {"table_name", "relname", "event_object_table"})) return fill(lookup.relation);
     if (is_one_of(column, {"table_schema", "constraint_schema", "trigger_schema", "routine_schema", "sequence_schema",
                            "schemaname", "nspname"})) {
-      // A migration tool fills in a template with the schema that it works in.
-      const bool current = is_one_of(function_called(value), {"database", "schema", "current_schema"}) ||
-                           constant.find('{') != std::string_view::npos;
+      const bool current = constant.find('{') != std::string_view::npos;
       lookup.on_path |= current;
       return current || fill(lookup.schema);
     }

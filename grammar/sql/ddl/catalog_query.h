@@ -8,6 +8,9 @@
 
 namespace guard::sql::ddl {
 
+// Stands for the name of the schema that the script runs in, as a migration tool's template does.
+inline constexpr std::string_view current_schema = "{current schema}";
+
 // The string that an expression surely is, or an empty one.
 using ConstantOf = std::function<std::string_view(const Expr&)>;
 

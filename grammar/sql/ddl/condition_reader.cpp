@@ -6,16 +6,25 @@
 namespace guard::sql::ddl {
 namespace {
 
-bool is_plain_value(const Output& output) {
+// So that it is no aggregate, which would give a row where there is none.
+bool is_plain(const Output& output) {
   const auto& node = output.value->node;
-  const auto* literal = std::get_if<Literal>(&node);
   return std::holds_alternative<Star>(node) || std::holds_alternative<ColumnRef>(node) ||
-         (literal != nullptr && literal->kind != LiteralKind::Null);
+         std::holds_alternative<Literal>(node);
+}
+
+// In a row of a system catalog.
+bool is_never_null(const Expr& value) {
+  if (const auto* literal = std::get_if<Literal>(&value.node)) return literal->kind != LiteralKind::Null;
+  const auto* column = std::get_if<ColumnRef>(&value.node);
+  return column != nullptr &&
+         is_one_of(ascii_lower(column->path.back().text), {"table_name", "column_name", "constraint_name", "oid"});
 }
 
 }  // namespace
 
 std::string_view ConditionReader::constant(const Expr& expression) {
+  if (is_one_of(function_called(expression), {"database", "schema", "current_schema"})) return current_schema;
   const auto* literal = std::get_if<Literal>(&expression.node);
   return literal != nullptr && literal->kind == LiteralKind::String ? literal->text : "";
 }
@@ -50,13 +59,8 @@ Finding ConditionReader::finding(const Expr& expression, const Condition* rows) 
 Finding ConditionReader::finding(const Select& select) {
   if (select.outputs.size() != 1) return {};
   const Condition* rows = has_rows(select);
-  if (rows != nullptr && is_plain_value(select.outputs[0])) {
-    // A column may be NULL in a row that is there, but not one that holds a name.
-    const auto* column = std::get_if<ColumnRef>(&select.outputs[0].value->node);
-    return column == nullptr || ascii_lower(column->path.back().text).ends_with("name") ? Finding{rows, true}
-                                                                                        : Finding();
-  }
-  return finding(*select.outputs[0].value, rows);
+  const Expr& value = *select.outputs[0].value;
+  return rows != nullptr && is_never_null(value) ? Finding{rows, true} : finding(value, rows);
 }
 
 Finding ConditionReader::of_call(const Expr& expression, const Condition* rows) {
@@ -64,7 +68,7 @@ Finding ConditionReader::of_call(const Expr& expression, const Condition* rows) 
   const std::string function = function_called(expression);
   if (rows != nullptr) {
     const bool counts_rows = function == "count" && std::get<Call>(expression.node).clauses.empty() &&
-                             (arguments.empty() || is_plain_value({arguments[0]}));
+                             (arguments.empty() || is_never_null(*arguments[0]));
     return counts_rows ? Finding{rows} : Finding();
   }
   if (!is_one_of(function, {"to_regclass", "to_regtype", "to_regproc", "to_regnamespace"}) || arguments.size() != 1)
@@ -86,7 +90,7 @@ Finding ConditionReader::of_subquery(const Subquery& subquery) {
       query.offset == nullptr && (query.limit == nullptr || (limit != nullptr && limit->text == "1"));
   if (select == nullptr || !query.ctes.empty() || !keeps_a_row) return {};
   if (subquery.kind == SubqueryKind::Scalar) return finding(*select);
-  if (subquery.kind != SubqueryKind::Exists || !std::ranges::all_of(select->outputs, is_plain_value)) return {};
+  if (subquery.kind != SubqueryKind::Exists || !std::ranges::all_of(select->outputs, is_plain)) return {};
   const Condition* rows = has_rows(*select);
   return rows != nullptr ? Finding{rows} : Finding();
 }

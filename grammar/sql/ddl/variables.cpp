@@ -14,7 +14,7 @@ Variables::Strings unknown_string() { return Variables::Value().strings; }
 
 Variables::Value Variables::value_of(const Expr* expression) {
   if (expression == nullptr) return {};
-  return {strings_of(expression, nullptr), finding(*expression)};
+  return {strings_of(expression, nullptr), finding(*expression), constant(*expression) == current_schema};
 }
 
 Variables::Value Variables::value_of(const Query* query) {
@@ -35,6 +35,7 @@ void Variables::assign(const std::string& variable, Value value, const Condition
     add(strings, std::move(value.strings), condition);
     add(strings, std::move(held.strings), skipped);
     value.strings = std::move(strings);
+    value.is_current_schema = false;
     value.finding.holds =
         either(both(condition, value.finding.holds, arena()), both(skipped, &unknown_condition, arena()), arena());
   }
@@ -60,6 +61,7 @@ Finding Variables::finding_in_variable(const Expr& variable) {
 std::string_view Variables::constant(const Expr& expression) {
   const Value* value = held_in(expression);
   if (value == nullptr) return ConditionReader::constant(expression);
+  if (value->is_current_schema) return current_schema;
   return value->strings.size() == 1 && value->strings[0].constant ? value->strings[0].text : std::string_view();
 }
 

@@ -23,6 +23,7 @@ class Variables final : public ConditionReader {
   struct Value {
     Strings strings{{"%s", false}};
     Finding finding;
+    bool is_current_schema = false;
   };
   // A user variable's name starts with @.
   using Scope = std::map<std::string, Value>;
