@@ -15,14 +15,14 @@ namespace {
 namespace fs = std::filesystem;
 using Paths = std::vector<std::string>;
 
-bool is_hidden(const std::string& name) { return name.starts_with('.') || name == "node_modules"; }
+bool is_hidden(std::string_view name) { return name.starts_with('.') || name == "node_modules"; }
 
 // Every file beneath a folder. A linked folder is entered once, so that it ends.
 void walk(const fs::path& folder, Paths& found) {
   std::set<fs::path> entered{fs::canonical(folder)};
   auto entry = fs::recursive_directory_iterator(folder, fs::directory_options::follow_directory_symlink);
   for (; entry != fs::end(entry); ++entry) {
-    if (is_hidden(entry->path().filename()) ||
+    if (is_hidden(file_of(entry->path().native())) ||
         (entry->is_directory() && !entered.insert(fs::canonical(*entry)).second)) {
       entry.disable_recursion_pending();
     } else if (!entry->is_directory() && !entry->is_fifo()) {
@@ -63,7 +63,7 @@ bool is_program(std::string_view path) {
 std::optional<ScriptKind> kind_of(std::string_view path) {
   if (is_one_of(extension_of(path), {"sql", "ddl", "psql", "pgsql", "mysql"})) return ScriptKind::Sql;
   // Any other numbered file may be a migration too, but for notes, data, tests and leftovers.
-  const bool is_test = contains_any(path.substr(path.rfind('/') + 1), {"_test.go", ".test.", ".spec.", ".d.ts"});
+  const bool is_test = contains_any(file_of(path), {"_test.go", ".test.", ".spec.", ".d.ts"});
   const bool is_inert = path.ends_with('~') ||
                         is_one_of(extension_of(path), {"md",   "txt",  "rst",      "png", "svg",   "pdf", "csv", "tsv",
                                                        "json", "toml", "conf",     "sum", "log",   "bak", "old", "orig",

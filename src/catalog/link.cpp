@@ -73,9 +73,11 @@ void link_foreign_key(const Store& store, const StoredForeignKey& written) {
 
   ForeignKey key = written;
   const auto names = written.written->parent_columns;
-  key.parent_columns = find_all(store, store.columns_by_following(*parent, written.viewpoint.moment), names);
-  const auto primary = std::ranges::find_if(parent->keys, &Key::primary);
-  if (names.empty() && primary != parent->keys.end()) key.parent_columns = primary->columns;
+  if (!names.empty()) {
+    key.parent_columns = find_all(store, store.columns_by_following(*parent, written.viewpoint.moment), names);
+  } else if (const auto primary = std::ranges::find_if(parent->keys, &Key::primary); primary != parent->keys.end()) {
+    key.parent_columns = primary->columns;
+  }
   // PostgreSQL drops the key with them.
   if (postgres && key.parent_columns.empty() && !names.empty() && !parent->uncertain_columns) return;
   // Where they cannot be told, changing any may set it off.

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <sys/stat.h>
 
+#include <tuple>
 #include <utility>
 
 #include "grammar/sql/ddl/script.h"
@@ -205,19 +206,24 @@ void Replay::invoke(const ddl::Invoke& call, Session& session) {
 }
 
 void Replay::write(ddl::Write write, const Session& session) {
-  if (ddl::may_store_ddl(write)) session.store.stored_sql.append(write.text).append(";");
+  if (ddl::may_store_ddl(write)) session.store.stored_sql.emplace(write.text);
   if (some_routine_holds_ddl_ && session.is_postgres())
     run_perhaps(ddl_routines_set_off(session.store, write), session);
 }
 
 void Replay::run_perhaps(const std::vector<const StoredFunction*>& routines, const Session& session) {
-  for (const StoredFunction* routine : routines) {
+  // Copies, since one may redefine another.
+  std::vector<std::tuple<const StoredFunction*, Location, const ddl::Block*>> bodies;
+  bodies.reserve(routines.size());
+  for (const StoredFunction* routine : routines)
+    bodies.emplace_back(routine, routine->script, routine->written->code.effects);
+  for (const auto& [routine, script, effects] : bodies) {
     if (perhaps_ran_[routine] == definitions_) continue;
     Session inner = session;
-    inner.script = routine->script;
+    inner.script = script;
     inner.condition = &ddl::unknown_condition;
     inner.arguments = {};
-    for (const ddl::Change& change : routine->written->code.effects->changes) {
+    for (const ddl::Change& change : effects->changes) {
       if (bears_on_schema(change)) run(change, inner);
     }
     perhaps_ran_[routine] = definitions_;

@@ -1,29 +1,25 @@
 #include "src/catalog/run_order.h"
 
 #include <optional>
-#include <tuple>
 #include <unordered_set>
 #include <utility>
 
+#include "src/base/scalar_text.h"
 #include "src/base/text.h"
 #include "src/catalog/words.h"
 
 namespace guard::catalog {
 namespace {
 
-constexpr std::string_view digits = "0123456789";
+bool starts_with_digit(std::string_view text) { return !text.empty() && is_digit(text[0]); }
 
-bool starts_with_digit(std::string_view text) {
-  return !text.empty() && digits.find(text[0]) != std::string_view::npos;
-}
-std::string_view file_of(std::string_view path) { return path.substr(path.rfind('/') + 1); }
 std::string_view folder_of(std::string_view path) {
   return path.substr(0, path.rfind('/') == std::string_view::npos ? 0 : path.rfind('/'));
 }
 
 // Moves past a number, and appends it so that bytes compare as numbers do: its length, then its digits.
 void take_number(std::string_view& text, std::string& key) {
-  std::string_view number = text.substr(0, text.find_first_not_of(digits));
+  std::string_view number(text.begin(), std::ranges::find_if_not(text, is_digit));
   text.remove_prefix(number.size());
   number.remove_prefix(std::min(number.find_first_not_of('0'), number.size()));
   key.append(1, '0').append(1, static_cast<char>(number.size() + 1)).append(number);
@@ -51,9 +47,10 @@ std::optional<std::string> flyway_version(std::string_view file, std::string_vie
 
 // Diesel compares 2024-01-31-120000 as 20240131120000.
 std::string without_date_dashes(std::string_view name) {
+  if (name.size() < 17 || name[4] != '-' || name[7] != '-') return std::string(name);
   const size_t end = std::min(name.find_first_not_of("0123456789-"), name.size());
+  if (end < 17) return std::string(name);
   std::string stamp(name.substr(0, end));
-  if (stamp.size() < 17 || stamp[4] != '-' || stamp[7] != '-') return std::string(name);
   std::erase(stamp, '-');
   constexpr size_t to_the_second = 14;
   if (stamp.size() > to_the_second) stamp.insert(to_the_second, ".");
@@ -82,16 +79,13 @@ std::string natural_key(std::string_view path) {
   return key;
 }
 
-enum class Stage : uint8_t { Before, Versioned, Named, Repeatable, After };
-
-std::tuple<Stage, std::string, std::string> order_of(std::string path) {
+// Bytes that compare as the files run.
+std::string order_of(std::string_view path) {
   const std::string_view file = file_of(path);
-  if (auto version = flyway_version(file, "VB")) return {Stage::Versioned, std::move(*version), std::move(path)};
-  if (file.starts_with("R__")) return {Stage::Repeatable, std::string(file), std::move(path)};
-  const Stage stage = file.starts_with("beforeMigrate")  ? Stage::Before
-                      : file.starts_with("afterMigrate") ? Stage::After
-                                                         : Stage::Named;
-  return {stage, natural_key(path), std::move(path)};
+  if (file.starts_with("beforeMigrate")) return '1' + natural_key(path);
+  if (const auto version = flyway_version(file, "VB")) return '2' + *version;
+  if (file.starts_with("R__")) return '4' + std::string(file);
+  return (file.starts_with("afterMigrate") ? '5' : '3') + natural_key(path);
 }
 
 // `folders` are those of all the paths.
@@ -146,14 +140,14 @@ std::vector<std::string> in_run_order(std::vector<std::string> paths) {
   const std::unordered_set<std::string_view> all(paths.begin(), paths.end());
   std::unordered_set<std::string_view> folders;
   for (const std::string& path : paths) folders.insert(folder_of(path));
-  std::vector<std::tuple<Stage, std::string, std::string>> ordered;
+  std::vector<std::pair<std::string, std::string_view>> ordered;
   for (const std::string_view path : all) {
-    if (!only_undoes(path, all, folders)) ordered.push_back(order_of(std::string(path)));
+    if (!only_undoes(path, all, folders)) ordered.emplace_back(order_of(path), path);
   }
   std::ranges::sort(ordered);
   std::vector<std::string> result;
   result.reserve(ordered.size());
-  for (auto& entry : ordered) result.push_back(std::move(std::get<2>(entry)));
+  for (const auto& [order, path] : ordered) result.emplace_back(path);
   return result;
 }
 

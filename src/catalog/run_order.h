@@ -8,6 +8,8 @@
 
 namespace guard::catalog {
 
+inline std::string_view file_of(std::string_view path) { return path.substr(path.rfind('/') + 1); }
+
 // Whether the file, or the folder of an up or migration file, is named as a migration is: 002_x.go, V2__x.java.
 bool has_version(std::string_view path);
 

@@ -109,7 +109,7 @@ class Store final : public Catalog {
   std::unordered_multimap<std::string, StoredRelation*> key_owners;
   std::unordered_multimap<std::string, StoredRelation*> trigger_owners;
   // The writes that may have put DDL into a table, where dynamic SQL can find it.
-  std::string stored_sql;
+  std::set<std::string> stored_sql;
   // The names that relations have taken since this was last emptied.
   std::vector<std::string> fresh_names;
 
@@ -139,7 +139,8 @@ class Store final : public Catalog {
 
   sql::Arena arena_;
   std::vector<std::unique_ptr<sql::Arena>> kept_;
-  std::deque<StoredColumn> columns_;
+  sql::Arena column_memory_;  // of their own, so that those of a table lie side by side
+  std::pmr::deque<StoredColumn> columns_{column_memory_.resource()};
   std::deque<Generation> generations_;
   std::deque<StoredRelation> all_relations_;
   std::deque<StoredFunction> all_routines_;

@@ -51,7 +51,8 @@ void mark_everything(const Session& session) {
 // A new database holds only what its scripts put there, so SQL that comes from data is spelt out in them: in a write,
 // or in a routine that the block calls.
 void mark_replaced_by_stored_sql(const Session& session, std::string_view block) {
-  std::string sql = std::exchange(session.store.stored_sql, {});
+  std::string sql;
+  for (const std::string& write : std::exchange(session.store.stored_sql, {})) sql.append(write).append(";");
   const std::string text = ascii_lower(block);
   for (const StoredFunction& routine : session.store.all_routines()) {
     if (!routine.dropped && has_word(text, ascii_lower(routine.name))) sql.append(routine.body.text).append(";");
