@@ -71,7 +71,7 @@ class Store final : public Catalog {
   void drop(StoredRelation& relation);
   // Call before changing which columns a relation has, their order or their names.
   void keep_layout(StoredRelation& relation);
-  StoredColumn& make_column(StoredColumn column) { return columns_.emplace_back(std::move(column)); }
+  StoredColumn& make_column(StoredColumn&& column) { return columns_.emplace_back(std::move(column)); }
   const Generation* make_generation(Generation generation) { return &generations_.emplace_back(std::move(generation)); }
 
   StoredFunction& add_routine(std::string_view schema, std::string_view name);
