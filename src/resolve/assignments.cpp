@@ -8,7 +8,7 @@
 #include "src/resolve/expressions.h"
 #include "src/resolve/fields.h"
 #include "src/resolve/names.h"
-#include "src/resolve/queries.h"
+#include "src/resolve/outputs.h"
 #include "src/resolve/reads.h"
 #include "src/resolve/tables.h"
 #include "src/resolve/tenancy.h"

@@ -47,32 +47,34 @@ bool resolve_as_row_call(Context& context, sql::Path path, Scope& scope, bool ma
   return called;
 }
 
+// In PostgreSQL a name that is not surely a column may be a table's row, or a call on one. Reads those too.
+bool resolve_as_row(Context& context, sql::Path path, const Lookup& lookup, Scope& scope) {
+  const bool may_be_column = !lookup.candidates.empty();
+  if (path.size() > 1) {
+    const bool system_column = may_be_column && !lookup.candidates.front().field.value.range->open;
+    return lookup.qualifier_found && !system_column && resolve_as_row_call(context, path, scope, may_be_column);
+  }
+  const Vec<Range*> ranges = find_ranges(context, path, scope);
+  for (Range* range : ranges)
+    read_whole_row(context, *range, {span_of(path), ColumnVia::WholeRow, !may_be_column && range == ranges.front()});
+  return !ranges.empty();
+}
+
 }  // namespace
 
 Value column_ref_value(Context& context, sql::Path path, Scope& scope) {
-  const Span span = span_of(path);
   const Lookup lookup = look_up(context, path, scope);
-  Value value = read_candidates(context, lookup, {.span = span});
-  bool found = !lookup.candidates.empty();
+  Value value = read_candidates(context, lookup, {.span = span_of(path)});
+  const bool found = !lookup.candidates.empty();
   if (found && lookup.candidates.front().level != nullptr) lookup.candidates.front().level->block->referenced = true;
   if (lookup.candidates.size() > 1) report_if_ambiguous(context, path, lookup);
   if (found && !context.postgres()) doubt_column(context, path, lookup, scope);
-
-  if (context.postgres() && !lookup.definite) {
-    if (path.size() > 1 && lookup.qualifier_found) {
-      const bool system_column = found && !lookup.candidates.front().field.value.range->open;
-      if (!system_column && resolve_as_row_call(context, path, scope, found)) return {};
-    } else if (path.size() == 1) {
-      for (Range* range : find_ranges(context, path, scope)) {
-        read_whole_row(context, *range, {span, ColumnVia::WholeRow, !found});
-        found = true;
-        value = {};
-      }
-    }
+  if (context.postgres() && !lookup.definite && resolve_as_row(context, path, lookup, scope)) {
+    value = {};
+  } else if (!found && !lookup.lenient) {
+    report_unresolved(context, path, lookup, scope);
   }
-  if (found || lookup.lenient) return value;
-  report_unresolved(context, path, lookup, scope);
-  return {};
+  return value;
 }
 
 Range* row_named_by(Context& context, const sql::Expr& base, Scope& scope) {

@@ -10,8 +10,9 @@
 namespace guard::resolve {
 namespace {
 
-// In a large schema each column is a cache miss, and lookups would wait for them one by one.
-void prefetch_columns(const catalog::Relation& relation) {
+// In a large schema each column is a cache miss, and lookups would wait for them one by one. Out of line, GCC
+// would drop the call as having no effect.
+[[gnu::always_inline]] inline void prefetch_columns(const catalog::Relation& relation) {
   constexpr size_t most_columns = 32;
   __builtin_prefetch(relation.column_keys.data());
   for (const catalog::Column* column : relation.columns | std::views::take(most_columns)) {

@@ -14,6 +14,7 @@ resolve_lib = static_library(
     'from.cpp',
     'joins.cpp',
     'names.cpp',
+    'outputs.cpp',
     'queries.cpp',
     'reads.cpp',
     'resolve.cpp',

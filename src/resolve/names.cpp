@@ -272,12 +272,12 @@ Lookup look_up_in(Context& context, Range& range, const sql::Name& name) {
   return lookup;
 }
 
-Value read_candidates(Context& context, const Lookup& lookup, Touch touch) {
+Value read_candidates(Context& context, const Lookup& lookup, const Touch& touch) {
   const auto& candidates = lookup.candidates;
   if (candidates.empty()) return {};
-  touch.certain = touch.certain && candidates.size() == 1;
+  const Touch doubtful{touch.span, touch.via, false};
   for (const Lookup::Candidate& candidate : candidates) {
-    read_field(context, candidate.field, touch);
+    read_field(context, candidate.field, candidates.size() == 1 ? touch : doubtful);
     // An aggregate over an outer query's column belongs to that query.
     if (context.at.in_aggregate && candidate.level != nullptr) candidate.level->block->aggregates = true;
   }
@@ -331,14 +331,14 @@ bool expand(Context& context, Range& range, Vec<Field>& fields, Span span) {
   return !range.open;
 }
 
-void read_unlisted(Context& context, Range& range, Touch touch) {
+void read_unlisted(Context& context, Range& range, const Touch& touch) {
   for_each_leaf(range, [&](Range& leaf) {
     if (leaf.open && leaf.table != nullptr)
       read_field(context, {.value = {.table = leaf.table}, .stored = true}, touch);
   });
 }
 
-void read_whole_row(Context& context, Range& range, Touch touch) {
+void read_whole_row(Context& context, Range& range, const Touch& touch) {
   if (touch.via == ColumnVia::WholeRow && range.table == nullptr && !range.from_function) {
     context.reach.packs_derived_row = true;
   }

@@ -51,7 +51,7 @@ Lookup look_up(Context& context, sql::Path path, Scope& scope);
 Lookup look_up_in(Context& context, Range& range, const sql::Name& name);
 
 // Records the read of every candidate, and gives what is known of the value.
-Value read_candidates(Context& context, const Lookup& lookup, Touch touch);
+Value read_candidates(Context& context, const Lookup& lookup, const Touch& touch);
 
 // Reads whatever these names could also mean in `scope`.
 void read_free_names(Context& context, std::span<const sql::Path> names, Scope* scope);
@@ -63,8 +63,8 @@ Vec<Range*> find_ranges(Context& context, sql::Path qualifier, Scope& scope);
 bool expand(Context& context, Range& range, Vec<Field>& fields, Span span);
 
 // Reads the columns that expand() cannot list.
-void read_unlisted(Context& context, Range& range, Touch touch);
-void read_whole_row(Context& context, Range& range, Touch touch);
+void read_unlisted(Context& context, Range& range, const Touch& touch);
+void read_whole_row(Context& context, Range& range, const Touch& touch);
 
 bool contains(Context& context, std::span<Range* const> ranges, const Range* leaf);
 

@@ -5,13 +5,13 @@
 #include <algorithm>
 #include <charconv>
 
-#include "src/base/input_limits.h"
 #include "src/base/overloaded.h"
 #include "src/resolve/columns.h"
 #include "src/resolve/ctes.h"
 #include "src/resolve/expressions.h"
 #include "src/resolve/from.h"
 #include "src/resolve/names.h"
+#include "src/resolve/outputs.h"
 #include "src/resolve/reads.h"
 #include "src/resolve/tables.h"
 #include "src/resolve/typing.h"
@@ -19,60 +19,6 @@
 
 namespace guard::resolve {
 namespace {
-
-void add_field(Context& context, Shape& shape, const Field& field, Span span) {
-  if (shape.fields.size() == limits::result_columns) context.give_up(span, "has too many columns");
-  shape.fields.push_back(field);
-  shape.spans.push_back(span);
-}
-
-// Runs `read`, and gives the reads that it put off, if it was to put them off.
-template <class Read>
-Deferred* perhaps_deferring(Context& context, bool defer, Span span, const Read& read) {
-  if (!defer) {
-    read();
-    return nullptr;
-  }
-  Deferred& deferred = context.make<Deferred>();
-  const size_t multiplying = context.row_multiplying_calls;
-  Deferred* const outer = std::exchange(context.at.deferring, &deferred);
-  read();
-  context.at.deferring = outer;
-  // A set-returning function shows in the number of rows, whether its column is used or not.
-  if (context.row_multiplying_calls != multiplying) read_field(context, {.deferred = &deferred}, {span});
-  return &deferred;
-}
-
-void expand_star(Context& context, std::span<Range* const> ranges, Shape& shape, bool defer, Span span) {
-  for (Range* range : ranges) {
-    Vec<Field> fields(context.memory);
-    if (!expand(context, *range, fields, span)) shape.open = true;
-    read_unlisted(context, *range, {span, ColumnVia::Star});
-    for (const Field& field : fields) {
-      Deferred* deferred =
-          perhaps_deferring(context, defer, span, [&] { read_field(context, field, {span, ColumnVia::Star}); });
-      // SQLite expands a view's star anew each time, under today's names.
-      const bool as_declared = context.sqlite() && field.stored && field.value.column != nullptr;
-      const std::string_view name = as_declared ? std::string_view(field.value.column->name) : field.name;
-      add_field(context, shape, {.name = name, .value = field.value, .deferred = deferred, .assumed = field.assumed},
-                span);
-    }
-  }
-}
-
-std::string_view output_name(const Context& context, const sql::Output& output, const Value& value) {
-  if (output.alias) return output.alias.text;
-  const auto* column = std::get_if<sql::ColumnRef>(&output.value->node);
-  if (column == nullptr) return output.implied_name;
-  const std::string_view written = column->path.back().text;
-  // SQLite names it as the table does.
-  const bool as_declared =
-      context.sqlite() && value.column != nullptr && value.range != nullptr && value.range->table != nullptr;
-  return as_declared && (context.at.body != nullptr ||
-                         match_column(Dialect::Sqlite, written, value.column->name) == Match::Yes)
-             ? std::string_view(value.column->name)
-             : written;
-}
 
 void use_outputs(Context& context, const Shape& shape, Span span) {
   for (const Field& field : shape.fields) read_field(context, field, {span});
@@ -260,7 +206,7 @@ Shape& resolve_values(Context& context, const sql::Values& values, Scope* outer,
         std::string name;
         if (context.dialect() != Dialect::Mariadb)
           name = context.mysql_family() ? fmt::format("column_{}", i) : fmt::format("column{}", i + 1);
-        add_field(context, shape, {context.memory->text(name), items[i]}, row[i]->span);
+        add_field(context, shape, row[i]->span) = {context.memory->text(name), items[i]};
       } else if (i < shape.fields.size()) {
         shape.fields[i].value = mingle(context, shape.fields[i].value, items[i], false);
       }
@@ -302,10 +248,10 @@ Shape& resolve_set_operation(Context& context, const sql::SetOperation& operatio
     Field& field = left.fields[i];
     field.value = aligned ? mingle(context, field.value, right.fields[i].value, demand.filterable) : Value{};
     if (!aligned || !demand.defer) continue;
-    field.deferred = perhaps_deferring(context, true, span, [&] {
-      read_field(context, field, {span});
-      read_field(context, right.fields[i], {span});
-    });
+    Deferral deferral(context, true);
+    read_field(context, field, {span});
+    read_field(context, right.fields[i], {span});
+    field.deferred = deferral.end(span);
   }
   left.blocks.insert(left.blocks.end(), right.blocks.begin(), right.blocks.end());
   return left;
@@ -346,48 +292,11 @@ Shape& resolve_query(Context& context, const sql::Query& query, Scope* outer, De
   return shape;
 }
 
-void resolve_outputs(Context& context, sql::List<sql::Output> outputs, Scope& scope, Shape& shape, bool defer) {
-  shape.fields.reserve(outputs.size());
-  shape.spans.reserve(outputs.size());
-  for (const sql::Output& output : outputs) {
-    const sql::Expr& expr = *output.value;
-    if (const auto* star = std::get_if<sql::Star>(&expr.node)) {
-      const Vec<Range*> ranges = starred_ranges(context, *star, scope, expr.span);
-      // Of several tables that one qualifier may name, the engine takes some.
-      shape.open = shape.open || (!star->qualifier.empty() && ranges.size() != 1);
-      expand_star(context, ranges, shape, defer, expr.span);
-      if (ranges.size() > 1 && !star->qualifier.empty()) {
-        for (Field& field : shape.fields) field.value = {};
-      }
-    } else if (spreads(expr)) {
-      Range* row = row_named_by(context, *std::get<sql::FieldAccess>(expr.node).base, scope);
-      if (row != nullptr) expand_star(context, {&row, 1}, shape, defer, expr.span);
-      if (row == nullptr) resolve_expr(context, expr, scope);
-      shape.open = shape.open || row == nullptr;
-    } else {
-      Value value;
-      Deferred* deferred =
-          perhaps_deferring(context, defer, expr.span, [&] { value = resolve_expr(context, expr, scope); });
-      const Field field{output_name(context, output, value), value, deferred};
-      add_field(context, shape, field, output.alias && !output.alias.span.empty() ? output.alias.span : expr.span);
-    }
-  }
-}
-
 void resolve_order_and_limit(Context& context, const sql::Query& query, Scope& scope, const Shape* outputs) {
   scope.sorting = context.sqlite();
   resolve_sort_keys(context, query.order_by, scope, outputs);
   scope.sorting = false;
   resolve_limit(context, query, scope);
-}
-
-void seal(Context& context, Shape& shape, std::span<Range* const> filtered) {
-  if (!context.graph.enabled()) return;
-  for (Field& field : shape.fields) {
-    const Var inner = std::exchange(field.value.var, context.graph.add());
-    context.graph.imply(inner, field.value.var);
-    if (inner != no_var && contains(context, filtered, field.value.range)) context.graph.imply(field.value.var, inner);
-  }
 }
 
 }  // namespace guard::resolve

@@ -15,13 +15,7 @@ struct Demand {
 
 Shape& resolve_query(Context& context, const sql::Query& query, Scope* outer, Demand demand);
 
-// A select list or RETURNING.
-void resolve_outputs(Context& context, sql::List<sql::Output> outputs, Scope& scope, Shape& shape, bool defer);
-
 // ORDER BY, LIMIT and OFFSET. `outputs` is null for a write.
 void resolve_order_and_limit(Context& context, const sql::Query& query, Scope& scope, const Shape* outputs);
-
-// Gives each field a Var of its own, so that a filter on it reaches `filtered` and nothing else.
-void seal(Context& context, Shape& shape, std::span<Range* const> filtered);
 
 }  // namespace guard::resolve

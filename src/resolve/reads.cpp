@@ -25,14 +25,14 @@ void trace_generated(Context& context, Table& table, const catalog::Column& colu
   for (const sql::Query* expression : column.generated->statements) resolve_query(context, *expression, &scope, {});
 }
 
-void read_every_column(Context& context, Table& table, Touch touch) {
+void read_every_column(Context& context, Table& table, const Touch& touch) {
   for (const catalog::Column* column : table.relation->columns) {
     if (!column->hidden) read_field(context, field_of(table, *column), touch);
   }
 }
 
 // Reads what the column is made from, or shares its values with.
-void read_behind(Context& context, const Field& field, Touch touch) {
+void read_behind(Context& context, const Field& field, const Touch& touch) {
   Table& table = *field.value.table;
   const catalog::Column* column = field.value.column;
   const catalog::Relation* relation = table.relation;
@@ -63,16 +63,17 @@ void read_behind(Context& context, const Field& field, Touch touch) {
   }
 }
 
-void read_stored(Context& context, const Field& field, Touch touch) {
+void read_stored(Context& context, const Field& field, const Touch& touch) {
   const Table& table = *field.value.table;
-  if (table.trigger_row) touch.via = ColumnVia::TriggerRow;
+  if (table.trigger_row && touch.via != ColumnVia::TriggerRow)
+    return read_stored(context, field, {touch.span, ColumnVia::TriggerRow, touch.certain});
   record_column(context, table, field, ColumnOp::Read, touch);
   if (table.relation != nullptr && !context.shallow) read_behind(context, field, touch);
 }
 
 }  // namespace
 
-void record_column(Context& context, const Table& table, const Field& field, ColumnOp op, Touch touch) {
+void record_column(Context& context, const Table& table, const Field& field, ColumnOp op, const Touch& touch) {
   context.spend(sizeof(ColumnUse), touch.span);
   ColumnUse& use = context.reach.columns.emplace_back();
   use.table = table.use;
@@ -86,7 +87,7 @@ void record_column(Context& context, const Table& table, const Field& field, Col
   use.type = field.value.declared;
 }
 
-void read_field(Context& context, const Field& field, Touch touch) {
+void read_field(Context& context, const Field& field, const Touch& touch) {
   if (!field.stored && field.deferred == nullptr) return;
   if (context.at.deferring != nullptr) {
     context.spend(sizeof(Deferred::Read), touch.span);

@@ -6,9 +6,9 @@
 
 namespace guard::resolve {
 
-void record_column(Context& context, const Table& table, const Field& field, ColumnOp op, Touch touch);
+void record_column(Context& context, const Table& table, const Field& field, ColumnOp op, const Touch& touch);
 
 // A stored field with no name is any column of its table.
-void read_field(Context& context, const Field& field, Touch touch);
+void read_field(Context& context, const Field& field, const Touch& touch);
 
 }  // namespace guard::resolve

@@ -66,6 +66,8 @@ void describe_result(const sql::Query& query, const Shape& shape, Reach& reach) 
 Reach reach_of(std::string_view statement, const Setting& setting) {
   std::array<std::byte, size_t{32} << 10> room_for_most_statements;
   sql::Arena arena(room_for_most_statements);
+  // In a large guardfile they have long left the cache, and the parse gives them time to arrive.
+  for (const Param& param : setting.params) __builtin_prefetch(&param.type);
   sql::Parsed parsed = sql::parse(setting.dialect, statement, arena);
   Reach reach;
   Context context(setting, &arena, reach);
