@@ -9,6 +9,7 @@
 #include "src/resolve/doubts.h"
 #include "src/resolve/expressions.h"
 #include "src/resolve/reads.h"
+#include "src/resolve/rows.h"
 #include "src/resolve/unknown_names.h"
 
 namespace guard::resolve {

@@ -6,7 +6,11 @@ namespace guard::resolve {
 
 Var Confinement::make(bool gate) {
   const Vec<Var> none(nodes_.get_allocator());
-  if (nodes_.empty()) nodes_.push_back({.implies = none});  // no_var's
+  if (nodes_.empty()) {
+    constexpr size_t room_for_most_statements = 64;
+    nodes_.reserve(room_for_most_statements);
+    nodes_.push_back({.implies = none});  // no_var's
+  }
   nodes_.push_back({.gate = gate, .implies = none});
   return static_cast<Var>(nodes_.size() - 1);
 }

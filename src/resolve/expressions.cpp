@@ -10,6 +10,7 @@
 #include "src/resolve/columns.h"
 #include "src/resolve/names.h"
 #include "src/resolve/queries.h"
+#include "src/resolve/rows.h"
 #include "src/resolve/tenancy.h"
 #include "src/resolve/typing.h"
 

@@ -124,6 +124,12 @@ Var var_of(Context& context, Table& table, std::string_view column) {
   return var_named(context, *table.rows, ascii_lower(column));
 }
 
+void make_current(Context& context, Field& field) {
+  Value& value = field.value;
+  if (field.stored && context.graph.enabled()) value.var = var_of(context, *value.table, stored_name(field));
+  if (value.range != nullptr && value.range->padded) value.nullable = value.padded = true;
+}
+
 Var refer_to(Context& context, Shared& shared, size_t field) {
   if (!context.graph.enabled()) return no_var;
   const Var inner = shared.shape->fields[field].value.var;

@@ -16,6 +16,8 @@ const Field* beneath_view(const Table& view, const catalog::Column* column);
 std::string_view stored_name(const Field& field);
 
 Var var_of(Context& context, Table& table, std::string_view column);
+// Makes it the field as an expression sees it now: with its Var, and nullable past an outer join.
+void make_current(Context& context, Field& field);
 // A Var for one reference to a field of a CTE or view.
 Var refer_to(Context& context, Shared& shared, size_t field);
 

@@ -12,6 +12,7 @@
 #include "src/resolve/joins.h"
 #include "src/resolve/names.h"
 #include "src/resolve/queries.h"
+#include "src/resolve/rows.h"
 #include "src/resolve/tables.h"
 #include "src/resolve/typing.h"
 

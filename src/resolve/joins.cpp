@@ -4,6 +4,7 @@
 
 #include "src/resolve/names.h"
 #include "src/resolve/reads.h"
+#include "src/resolve/rows.h"
 #include "src/resolve/tenancy.h"
 #include "src/resolve/typing.h"
 #include "src/resolve/unknown_names.h"

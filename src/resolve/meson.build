@@ -18,6 +18,7 @@ resolve_lib = static_library(
     'queries.cpp',
     'reads.cpp',
     'resolve.cpp',
+    'rows.cpp',
     'tables.cpp',
     'tenancy.cpp',
     'typing.cpp',

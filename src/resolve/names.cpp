@@ -3,20 +3,12 @@
 #include <algorithm>
 #include <array>
 
-#include "src/base/input_limits.h"
 #include "src/base/text.h"
 #include "src/resolve/fields.h"
 #include "src/resolve/reads.h"
 
 namespace guard::resolve {
 namespace {
-
-// Makes it the field as an expression sees it now.
-void make_current(Context& context, Field& field) {
-  Value& value = field.value;
-  if (field.stored && context.graph.enabled()) value.var = var_of(context, *value.table, stored_name(field));
-  if (value.range != nullptr && value.range->padded) value.nullable = value.padded = true;
-}
 
 // Visits at least the fields whose names have this catalog::name_key().
 template <class Visit>
@@ -60,10 +52,77 @@ std::optional<Field> implicit_field(const Context& context, Range& range, std::s
   return field;
 }
 
+Match match_schema(const Context& context, const Range& range, std::string_view written) {
+  if (context.postgres() && (range.aliased || range.table == nullptr)) return Match::No;
+  if (range.table == nullptr) return Match::Maybe;
+  const std::string& schema = context.reach.tables[range.table->use].table.schema;
+  if (schema.empty()) return Match::Maybe;
+  return match_table(context.dialect(), schema, written);
+}
+
+template <class Visit>
+void for_each_named(Context& context, Range& range, sql::Path qualifier, const Visit& visit) {
+  context.spend(1, qualifier.front().span);
+  Match match = match_table(context.dialect(), range.name, qualifier.back().text);
+  if (match != Match::No && qualifier.size() > 1)
+    match = std::min(match, match_schema(context, range, sql::qualified(qualifier).schema));
+  if (match != Match::No) visit(range, match);
+  // Only PostgreSQL hides the tables of a join behind its alias.
+  if (!range.is_join() || (range.aliased && context.postgres())) return;
+  if (range.using_alias != nullptr) for_each_named(context, *range.using_alias, qualifier, visit);
+  for_each_named(context, *range.left, qualifier, visit);
+  for_each_named(context, *range.right, qualifier, visit);
+}
+
+void note_free_name(Context& context, Vec<sql::Path>& names, sql::Path path) {
+  context.spend(names.size(), path.front().span);
+  const auto same = [&](sql::Path other) {
+    return std::ranges::equal(other, path, {}, &sql::Name::text, &sql::Name::text);
+  };
+  if (std::ranges::none_of(names, same)) names.push_back(path);
+}
+
+// Outside its aggregates, MySQL's HAVING sees only the columns that are selected or grouped, and then the outer
+// query's.
+bool is_blurred(const Context& context, const Scope& level) {
+  return level.blurred || (level.having != nullptr && level.outer != nullptr && context.at.aggregating != &level);
+}
+
+// Gathers the candidates for one name.
 class Collector {
  public:
   Collector(Context& context, Lookup& lookup, const sql::Name& name)
       : context_(context), lookup_(lookup), name_(name), key_(catalog::name_key(context.dialect(), name.text)) {}
+
+  // Gives whether the search ends here.
+  bool in_level(Scope& level, sql::Path qualifier) {
+    level_ = &level;
+    Vec<Lookup::Candidate>& candidates = lookup_.candidates;
+    const auto inner_count = std::ssize(candidates);
+    const bool sure = !is_blurred(context_, level);
+    bool settled = false;
+    for (Range* range : level.ranges) {
+      if (qualifier.empty()) {
+        if (!range->qualified_only) in_range(*range, sure);
+        continue;
+      }
+      for_each_named(context_, *range, qualifier, [&](Range& named, Match match) {
+        lookup_.qualifier_found = true;
+        in_range(named, match == Match::Yes && sure);
+        // Only PostgreSQL stops at the first table of that name. The others look on if it lacks the column.
+        settled = settled || (context_.postgres() && match == Match::Yes);
+      });
+    }
+    // Beside a definite match, any other table with that column would make the engine refuse the name.
+    if (lookup_.definite && std::ssize(candidates) > inner_count + 1) {
+      const auto is_indefinite = [](const Lookup::Candidate& each) { return !each.definite; };
+      candidates.erase(std::remove_if(candidates.begin() + inner_count, candidates.end(), is_indefinite),
+                       candidates.end());
+    }
+    lookup_.unsettled = lookup_.unsettled || (level.hides_values && std::ssize(candidates) > inner_count);
+    if (qualifier.empty() && level.outputs != nullptr) in_outputs(*level.outputs);
+    return lookup_.definite || settled;
+  }
 
   void in_range(Range& range, bool sure) {
     context_.spend(1 + range.width(), name_.span);
@@ -106,12 +165,10 @@ class Collector {
     }
   }
 
-  Scope* level = nullptr;
-
  private:
   void add(const Field& field, bool definite) {
     context_.spend(sizeof(Lookup::Candidate), name_.span);
-    make_current(context_, lookup_.candidates.emplace_back(field, definite, level).field);
+    make_current(context_, lookup_.candidates.emplace_back(field, definite, level_).field);
     lookup_.definite = lookup_.definite || definite;
   }
 
@@ -119,43 +176,8 @@ class Collector {
   Lookup& lookup_;
   const sql::Name& name_;
   uint32_t key_;
+  Scope* level_ = nullptr;
 };
-
-Match match_schema(const Context& context, const Range& range, std::string_view written) {
-  if (context.postgres() && (range.aliased || range.table == nullptr)) return Match::No;
-  if (range.table == nullptr) return Match::Maybe;
-  const std::string& schema = context.reach.tables[range.table->use].table.schema;
-  if (schema.empty()) return Match::Maybe;
-  return match_table(context.dialect(), schema, written);
-}
-
-template <class Visit>
-void for_each_named(Context& context, Range& range, sql::Path qualifier, const Visit& visit) {
-  context.spend(1, qualifier.front().span);
-  Match match = match_table(context.dialect(), range.name, qualifier.back().text);
-  if (match != Match::No && qualifier.size() > 1)
-    match = std::min(match, match_schema(context, range, sql::qualified(qualifier).schema));
-  if (match != Match::No) visit(range, match);
-  // Only PostgreSQL hides the tables of a join behind its alias.
-  if (!range.is_join() || (range.aliased && context.postgres())) return;
-  if (range.using_alias != nullptr) for_each_named(context, *range.using_alias, qualifier, visit);
-  for_each_named(context, *range.left, qualifier, visit);
-  for_each_named(context, *range.right, qualifier, visit);
-}
-
-void note_free_name(Context& context, Vec<sql::Path>& names, sql::Path path) {
-  context.spend(names.size(), path.front().span);
-  const auto same = [&](sql::Path other) {
-    return std::ranges::equal(other, path, {}, &sql::Name::text, &sql::Name::text);
-  };
-  if (std::ranges::none_of(names, same)) names.push_back(path);
-}
-
-// Outside its aggregates, MySQL's HAVING sees only the columns that are selected or grouped, and then the outer
-// query's.
-bool is_blurred(const Context& context, const Scope& level) {
-  return level.blurred || (level.having != nullptr && level.outer != nullptr && context.at.aggregating != &level);
-}
 
 bool is_variable(const Context& context, std::string_view name) {
   return context.at.body != nullptr &&
@@ -163,51 +185,11 @@ bool is_variable(const Context& context, std::string_view name) {
                              [&](const std::string& variable) { return equal_ignoring_ascii_case(variable, name); });
 }
 
-bool expand_join(Context& context, Range& join, Vec<Field>& fields, Span span) {
-  const Nesting nesting(context, span);
-  Range& first_side = join.right_first ? *join.right : *join.left;
-  Range& second_side = join.right_first ? *join.left : *join.right;
-  if (join.fields().empty()) {
-    const size_t first = fields.size();
-    const bool first_complete = expand(context, first_side, fields, span);
-    const bool second_complete = expand(context, second_side, fields, span);
-    if (!join.merges_unknown) return first_complete && second_complete;
-    // Which side such a column comes from is not known, so it proves nothing.
-    for (Field& field : std::span(fields).subspan(first))
-      field.value = {.table = field.value.table, .column = field.value.column};
-    return false;
-  }
-  Vec<Field> first(context.memory);
-  Vec<Field> second(context.memory);
-  const bool first_complete = expand(context, first_side, first, span);
-  const bool second_complete = expand(context, second_side, second, span);
-  context.spend((first.size() + second.size()) * join.fields().size(), span);
-  const auto merged = [&](const Field& field) -> const Field* {
-    const auto found = std::ranges::find_if(join.fields(), [&](const Field& each) {
-      return match_column(context.dialect(), each.name, field.name) == Match::Yes;
-    });
-    return found == join.fields().end() ? nullptr : &*found;
-  };
-  // Merged columns come first: in USING's order in PostgreSQL, in the first table's in MySQL. SQLite leaves them be.
-  if (context.postgres() || !first_complete) {
-    for (const Field& field : join.fields()) make_current(context, fields.emplace_back(field));
-  } else if (context.mysql_family()) {
-    for (const Field& field : first) {
-      if (const Field* common = merged(field)) make_current(context, fields.emplace_back(*common));
-    }
-  }
-  for (const Field& field : first) {
-    const Field* common = merged(field);
-    if (common == nullptr) fields.push_back(field);
-    if (common != nullptr && context.sqlite() && first_complete) make_current(context, fields.emplace_back(*common));
-  }
-  std::ranges::copy_if(second, std::back_inserter(fields), [&](const Field& field) { return !merged(field); });
-  return first_complete && second_complete;
-}
-
 }  // namespace
 
 Match match_beyond_ascii(std::string_view a, std::string_view b) {
+  const auto starts_in_ascii = [](std::string_view name) { return !name.empty() && (name.front() & 0x80) == 0; };
+  if (starts_in_ascii(a) && starts_in_ascii(b) && ascii_lower(a.front()) != ascii_lower(b.front())) return Match::No;
   return !(is_ascii(a) && is_ascii(b)) && fold_name(a) == fold_name(b) ? Match::Maybe : Match::No;
 }
 
@@ -228,33 +210,8 @@ Lookup look_up(Context& context, sql::Path path, Scope& scope) {
     };
     if (std::ranges::any_of(lookup.candidates, is_exact)) return lookup;
   }
-  // Only PostgreSQL stops at the first table of that name. The others look on if it lacks the column.
   for (Scope* level = &scope; level != nullptr; level = level->outer) {
-    collect.level = level;
-    const size_t inner_count = lookup.candidates.size();
-    const bool sure = !is_blurred(context, *level);
-    bool settled = false;
-    for (Range* range : level->ranges) {
-      if (qualifier.empty()) {
-        if (!range->qualified_only) collect.in_range(*range, sure);
-        continue;
-      }
-      for_each_named(context, *range, qualifier, [&](Range& named, Match match) {
-        lookup.qualifier_found = true;
-        collect.in_range(named, match == Match::Yes && sure);
-        settled = settled || (context.postgres() && match == Match::Yes);
-      });
-    }
-    // Beside a definite match, any other table with that column would make the engine refuse the name.
-    if (lookup.definite && lookup.candidates.size() > inner_count + 1) {
-      const auto own = std::ranges::subrange(lookup.candidates.begin() + static_cast<ptrdiff_t>(inner_count),
-                                             lookup.candidates.end());
-      lookup.candidates.erase(
-          std::ranges::remove_if(own, [](const Lookup::Candidate& each) { return !each.definite; }).begin(), own.end());
-    }
-    lookup.unsettled = lookup.unsettled || (level->hides_values && lookup.candidates.size() > inner_count);
-    if (qualifier.empty() && level->outputs != nullptr) collect.in_outputs(*level->outputs);
-    if (lookup.definite || settled) break;
+    if (collect.in_level(*level, qualifier)) break;
     lookup.lenient = lookup.lenient || level->lenient;
     lookup.left_sort_key = lookup.left_sort_key || (level->sorting && lookup.candidates.empty());
     if (level->free_names != nullptr) {
@@ -319,33 +276,6 @@ Vec<Range*> find_ranges(Context& context, sql::Path qualifier, Scope& scope) {
     }
   }
   return found;
-}
-
-bool expand(Context& context, Range& range, Vec<Field>& fields, Span span) {
-  if (range.is_join() && !range.renamed) return expand_join(context, range, fields, span);
-  context.spend(range.fields().size() * sizeof(Field) / 4, span);
-  for (const Field& field : range.fields()) {
-    if (!field.hidden) make_current(context, fields.emplace_back(field));
-  }
-  if (fields.size() > limits::result_columns) context.give_up(span, "has too many columns");
-  return !range.open;
-}
-
-void read_unlisted(Context& context, Range& range, const Touch& touch) {
-  for_each_leaf(range, [&](Range& leaf) {
-    if (leaf.open && leaf.table != nullptr)
-      read_field(context, {.value = {.table = leaf.table}, .stored = true}, touch);
-  });
-}
-
-void read_whole_row(Context& context, Range& range, const Touch& touch) {
-  if (touch.via == ColumnVia::WholeRow && range.table == nullptr && !range.from_function) {
-    context.reach.packs_derived_row = true;
-  }
-  Vec<Field> fields(context.memory);
-  expand(context, range, fields, touch.span);
-  for (const Field& field : fields) read_field(context, field, touch);
-  read_unlisted(context, range, touch);
 }
 
 bool contains(Context& context, std::span<Range* const> ranges, const Range* leaf) {

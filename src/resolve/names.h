@@ -59,13 +59,6 @@ void read_free_names(Context& context, std::span<const sql::Path> names, Scope* 
 // The innermost FROM items that a qualifier could name.
 Vec<Range*> find_ranges(Context& context, sql::Path qualifier, Scope& scope);
 
-// The columns that `*` gives, in order. False if there are more that are not known.
-bool expand(Context& context, Range& range, Vec<Field>& fields, Span span);
-
-// Reads the columns that expand() cannot list.
-void read_unlisted(Context& context, Range& range, const Touch& touch);
-void read_whole_row(Context& context, Range& range, const Touch& touch);
-
 bool contains(Context& context, std::span<Range* const> ranges, const Range* leaf);
 
 template <class Visit>

@@ -5,6 +5,7 @@
 #include "src/resolve/expressions.h"
 #include "src/resolve/names.h"
 #include "src/resolve/reads.h"
+#include "src/resolve/rows.h"
 
 namespace guard::resolve {
 namespace {

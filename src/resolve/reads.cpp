@@ -5,6 +5,7 @@
 #include "src/resolve/fields.h"
 #include "src/resolve/names.h"
 #include "src/resolve/queries.h"
+#include "src/resolve/rows.h"
 
 namespace guard::resolve {
 namespace {

@@ -1,6 +1,7 @@
 #include "src/resolve/tenancy.h"
 
 #include <algorithm>
+#include <map>
 
 #include "src/base/text.h"
 #include "src/resolve/fields.h"
