@@ -8,7 +8,8 @@ void check_select_into(const Subject& subject, Findings& findings) {
   for (const Effect& effect : subject.reach.effects) {
     const bool into = effect.kind == EffectKind::Into;
     // A trigger may keep its own values in variables, which no statement may read.
-    const bool assigns = effect.kind == EffectKind::AssignVariable && !findings.in_trigger(effect.origin);
+    const bool assigns = effect.kind == EffectKind::AssignVariable &&
+                         (effect.name.starts_with("@@") || !findings.in_trigger(effect.origin));
     if ((!into && !assigns) || !findings.judges(effect.origin)) continue;
     Diagnostic& finding = findings.add(
         effect.origin,

@@ -63,10 +63,9 @@ Range* rows_returned_by(Context& context, const Function& function, Span span) {
   Step step = function_step(context, function);
   step.as_caller = step.trusted = false;
   const Excursion via(context, span, std::move(step));
-  const size_t demands = context.obligations.size();
+  const bool outer = std::exchange(context.rows_vouched_for, true);
   Table& table = open_table(context, *function.result_relation, span);
-  context.obligations.resize(demands);
-  context.reach.scoped.resize(demands);
+  context.rows_vouched_for = outer;
   return &range_over(context, table, function.name);
 }
 

@@ -56,7 +56,8 @@ void Context::give_up(Span span, std::string_view reason) const { throw TooCompl
 int Context::standing() const {
   return (reach.trusted(at.route) ? 1 : 0) | (runs_as_caller(reach, at.route) ? 2 : 0) |
          (reach.hop(at.route, StepKind::Trigger) != nullptr ? 4 : 0) |
-         (reach.hop(at.route, StepKind::GeneratedColumn) != nullptr ? 8 : 0) | (replacing ? 16 : 0);
+         (reach.hop(at.route, StepKind::GeneratedColumn) != nullptr ? 8 : 0) | (replacing ? 16 : 0) |
+         (rows_vouched_for ? 32 : 0);
 }
 
 Step content_step(const catalog::Relation& relation) {

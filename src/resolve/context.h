@@ -82,6 +82,8 @@ class Context {
   bool shallow = false;
   // SQLite's OR REPLACE also governs the writes of the triggers that its statement sets off.
   bool replacing = false;
+  // A function that the policy allows has chosen the rows, so `scope` asks nothing of them.
+  bool rows_vouched_for = false;
   size_t row_multiplying_calls = 0;
   size_t repeated_views = 0;
 

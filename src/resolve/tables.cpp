@@ -97,7 +97,8 @@ void add_kin(Context& context, Table& table, const Relation& from, bool upward, 
     if (std::ranges::any_of(table.kin, [&](const Table* kin) { return kin->relation == relative; })) continue;
     // Of a thousand partitions, only those count that add something to their parent.
     const bool adds_columns = relative->columns.size() > from.columns.size();
-    if (upward || adds_columns || !relative->triggers.empty() || !relative->referenced_by.empty() ||
+    const bool adds_doubt = relative->uncertain_writes && !from.uncertain_writes;
+    if (upward || adds_columns || adds_doubt || !relative->triggers.empty() || !relative->referenced_by.empty() ||
         context.policy.mentions(name_of(*relative))) {
       const Excursion via(context, span, kin_step(*relative));
       table.kin.push_back(&record_table(context, {.origin = context.origin(span)}, relative, table.rows));

@@ -38,6 +38,7 @@ Vec<ScopedColumn> scoped_columns(const Context& context, const Table& table) {
 
 void require(Context& context, const Table& table, const ScopedColumn& scoped, Var var, ScopeFault otherwise,
              Origin origin) {
+  if (context.rows_vouched_for) return;
   context.spend(sizeof(ScopedUse), origin.span);
   context.reach.scoped.push_back({.table = table.use,
                                   .column = std::string(scoped.name),
