@@ -5,6 +5,7 @@
 #include "src/base/ordered_batches.h"
 #include "src/base/text.h"
 #include "src/compile/freeze_builder.h"
+#include "src/compile/mariadb_demands.h"
 #include "src/manifest/sql_names.h"
 #include "src/resolve/resolve.h"
 
@@ -19,25 +20,12 @@ bool takes_privilege(const ColumnUse& use) {
          use.via != ColumnVia::UnreadMigration;
 }
 
-// Whether it stands in or after an upsert's assignments.
-bool follows_an_update(const Reach& reach, const ColumnUse& use) {
-  return std::ranges::any_of(reach.columns, [&](const ColumnUse& other) {
-    return other.op == ColumnOp::Update && other.origin.route == direct &&
-           other.origin.span.begin < use.origin.span.begin;
-  });
-}
-
 Action action_of(ColumnOp op) {
   return op == ColumnOp::Read ? Action::Select : op == ColumnOp::Insert ? Action::Insert : Action::Update;
 }
 
-// The statement's own INSERT or REPLACE, if this is its target.
-const Effect* insert_into(const Reach& reach, const TableUse& table) {
-  if (table.origin.route != direct || table.op == TableOp::Read || table.op == TableOp::Lock) return nullptr;
-  const auto insert = std::ranges::find_if(reach.effects, [](const Effect& effect) {
-    return effect.origin.route == direct && (effect.kind == EffectKind::Insert || effect.kind == EffectKind::Replace);
-  });
-  return insert == reach.effects.end() ? nullptr : &*insert;
+bool has_effect(const Reach& reach, EffectKind kind) {
+  return std::ranges::find(reach.effects, kind, &Effect::kind) != reach.effects.end();
 }
 
 class Planner {
@@ -142,6 +130,12 @@ class Planner {
       if (counts(use)) add_table(reach, use, with_inserted_columns.contains(use.table));
       if (use.view) add_invoker_view(reach, use);
     }
+    if (dialect_ == Dialect::Mariadb && analysis_.catalog) add_bystanders(reach);
+    for (const TypeUse& use : reach.types) {
+      const bool own =
+          !use.type.schema.empty() || (analysis_.catalog && analysis_.catalog->find_type({}, use.type.name));
+      if (own && runs_as_caller(reach, use.origin.route)) grant_lookup(reach, use.origin.route, use.type);
+    }
     for (const SequenceUse& use : reach.sequences) {
       if (runs_as_caller(reach, use.origin.route)) add_sequence(use.sequence);
     }
@@ -168,21 +162,11 @@ class Planner {
       return;
     }
     const auto grant = [&](Action action) { grant_column(on_table(table, action), use.column); };
-    const Effect* insert = dialect_ == Dialect::Mariadb ? insert_into(reach, table) : nullptr;
-    if (insert == nullptr) return grant(action_of(use.op));
-
-    // MariaDB checks each column in an INSERT's list, values, upsert or RETURNING for the privileges of the others too.
-    const bool in_values = use.op == ColumnOp::Read && !reach.returns_rows && !follows_an_update(reach, use);
-    const ColumnOp op = in_values ? ColumnOp::Insert : use.op;
-    grant(action_of(op));
-    if (insert->upsert && table.view) grant(Action::Insert);
-    if (insert->upsert && (table.view || op == ColumnOp::Insert || !follows_an_update(reach, use)))
-      grant(Action::Update);
-    if (insert->upsert && !table.view && op == ColumnOp::Update) grant(Action::Select);
-    if (reach.returns_rows) {
-      grant(Action::Select);
-      grant(Action::Insert);
-    }
+    const auto on_mariadb = dialect_ == Dialect::Mariadb ? mariadb_insert_demand(reach, table, use) : std::nullopt;
+    if (!on_mariadb) return grant(action_of(use.op));
+    if (on_mariadb->select) grant(Action::Select);
+    if (on_mariadb->insert) grant(Action::Insert);
+    if (on_mariadb->update) grant(Action::Update);
   }
 
   void add_table(const Reach& reach, const TableUse& use, bool names_columns) {
@@ -193,6 +177,7 @@ class Planner {
       if (use.op != TableOp::Read) add_sequence(use.table);
       return;
     }
+    if (use.read_by_alias && !use.view) add_table_read_by_alias(use);
     const auto on_some_column = [&](Action action) { on_some_column_.try_emplace(on_table(use, action), tool_); };
     switch (use.op) {
       case TableOp::Read:
@@ -217,8 +202,31 @@ class Planner {
     }
   }
 
-  static bool has_effect(const Reach& reach, EffectKind kind) {
-    return std::ranges::find(reach.effects, kind, &Effect::kind) != reach.effects.end();
+  // MySQL looks for a privilege on a column of the alias's name, which only one on the whole table gives.
+  void add_table_read_by_alias(const TableUse& use) {
+    const catalog::Relation* relation = relation_of(use.table);
+    const auto denied = [&](std::string_view column) {
+      return analysis_.policy.column_denial(use.table, column) != nullptr;
+    };
+    if (relation != nullptr ? std::ranges::any_of(relation->columns, denied, &catalog::Column::name) : denied("")) {
+      plan_.doubts.insert(
+          fmt::format("{} uses an alias for a column of {} in an expression, which MySQL denies "
+                      "without SELECT on the denied columns too: name the column instead",
+                      tool_, use.table.qualified()));
+    } else {
+      on_whole_object_.insert(on_table(use, Action::Select));
+    }
+  }
+
+  void add_bystanders(const Reach& reach) {
+    for (const TableName& table : mariadb_update_bystanders(reach, *analysis_.catalog)) {
+      if (analysis_.policy.access(table).access == Access::None) {
+        plan_.doubts.insert(fmt::format("{} may need SELECT on {}, which MariaDB opens for it and the policy denies",
+                                        tool_, table.qualified()));
+      } else {
+        on_some_column_.try_emplace({ObjectKind::Table, object_of(table), Action::Select}, tool_);
+      }
+    }
   }
 
   // A view with invoker's rights demands all that its query names, not just what the statement takes from it.

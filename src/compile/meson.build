@@ -10,6 +10,7 @@ compile_sources = files(
   'freeze_refusals.cpp',
   'freeze_tools.cpp',
   'json_writer.cpp',
+  'mariadb_demands.cpp',
   'waivers.cpp',
 )
 compile_deps = [base_dep, guardfile_dep, catalog_dep, resolve_dep, checks_dep, manifest_dep, json_dep]

@@ -58,7 +58,8 @@ struct TableUse {
   Location defined_at;  // with a schema
   bool view = false;
   bool system = false;
-  bool shared_lock = false;  // a Lock that MySQL grants with no more than SELECT
+  bool shared_lock = false;    // a Lock that MySQL grants with no more than SELECT
+  bool read_by_alias = false;  // a MySQL expression names one of its columns by the alias of an output
 };
 
 enum class ColumnOp : uint8_t { Read, Insert, Update, Erase };
@@ -118,6 +119,12 @@ struct SequenceUse {
   Origin origin;
 };
 
+// A type that a PostgreSQL statement names, and that may be the schema's own.
+struct TypeUse {
+  TableName type;
+  Origin origin;
+};
+
 enum class EffectKind : uint8_t { Insert, Update, Delete, Replace, Merge, RowLock, Into, AssignVariable, ReadVariable };
 
 struct Effect {
@@ -127,9 +134,10 @@ struct Effect {
   bool bounded = true;
   bool has_filter = true;
   bool in_cte = false;
-  bool upsert = false;       // an Insert that may update instead
-  uint32_t listed_rows = 0;  // of an Insert or Replace; 0 where a query supplies them
-  std::string name;          // of a variable
+  bool upsert = false;         // an Insert that may update instead
+  uint32_t listed_rows = 0;    // of an Insert or Replace; 0 where a query supplies them
+  uint32_t joined_tables = 0;  // the tables and views before SET, where an Update has more than one item there
+  std::string name;            // of a variable
 };
 
 enum class PlaceholderMark : uint8_t { Dollar, Question, NumberedQuestion, Named };
@@ -214,6 +222,7 @@ struct Reach {
   std::vector<FunctionUse> functions;
   std::vector<TriggerUse> triggers;
   std::vector<SequenceUse> sequences;
+  std::vector<TypeUse> types;
   std::vector<Effect> effects;
   std::vector<PlaceholderUse> placeholders;
   std::vector<ScopedUse> scoped;

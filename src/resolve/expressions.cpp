@@ -329,6 +329,10 @@ void note_type(Context& context, const sql::TypeName& type) {
   } else if (!sql::find_type(context.dialect(), name)) {
     note_row_type(context, type);
   }
+  const std::string_view schema = sql::qualified(type.path).schema;
+  if (schema.empty() ? !sql::find_type(context.dialect(), name) : schema != "pg_catalog") {
+    context.reach.types.push_back({{std::string(schema), std::string(name)}, context.origin(span_of(type.path))});
+  }
 }
 
 void resolve_if_any(Context& context, const sql::Expr* expr, Scope& scope) {

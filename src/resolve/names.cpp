@@ -96,6 +96,7 @@ class Collector {
 
   // Gives whether the search ends here.
   bool in_level(Scope& level, sql::Path qualifier) {
+    in_own_level_ = level_ == nullptr;
     level_ = &level;
     Vec<Lookup::Candidate>& candidates = lookup_.candidates;
     const auto inner_count = std::ssize(candidates);
@@ -161,11 +162,17 @@ class Collector {
         return other.field.value.range == field.value.range && field.value.range != nullptr &&
                other.field.value.var == field.value.var && field.deferred == nullptr;
       });
+      if (lookup_.candidates.empty() && in_own_level_) note_read_by_alias(field.value);
       if (!repeats_column) add({.name = field.name, .deferred = field.deferred}, false);
     }
   }
 
  private:
+  void note_read_by_alias(const Value& output) {
+    if (context_.dialect() != Dialect::Mysql || output.range == nullptr || output.range->table == nullptr) return;
+    context_.reach.tables[output.range->table->use].read_by_alias = true;
+  }
+
   void add(const Field& field, bool definite) {
     context_.spend(sizeof(Lookup::Candidate), name_.span);
     make_current(context_, lookup_.candidates.emplace_back(field, definite, level_).field);
@@ -177,6 +184,7 @@ class Collector {
   const sql::Name& name_;
   uint32_t key_;
   Scope* level_ = nullptr;
+  bool in_own_level_ = false;  // the one where the name stands
 };
 
 bool is_variable(const Context& context, std::string_view name) {

@@ -50,13 +50,14 @@ Scope& open_block(Context& context, sql::From tables, sql::From from, Scope* out
   return block;
 }
 
-void resolve_bounds(Context& context, EffectKind kind, const sql::Expr* filter, Scope& block,
-                    std::span<Range* const> filtered, Span span) {
+Effect& resolve_bounds(Context& context, EffectKind kind, const sql::Expr* filter, Scope& block,
+                       std::span<Range* const> filtered, Span span) {
   block.referenced = false;
   resolve_filter(context, filter, block, filtered);
   Effect& effect = context.effect(kind, span);
   effect.has_filter = filter != nullptr;
   effect.bounded = block.referenced;
+  return effect;
 }
 
 NewRows listed_rows(Context& context, sql::List<sql::Name> names, sql::List<sql::Exprs> listed, Scope& scope) {
@@ -206,10 +207,19 @@ Shape& resolve_insert(Context& context, const sql::Query& query, const sql::Inse
   return resolve_returning(context, insert.returning, target, block);
 }
 
+// Resolving the joins has limited their depth.
+uint32_t tables_in(const Range& item) {
+  return item.is_join() ? tables_in(*item.left) + tables_in(*item.right) : item.table != nullptr ? 1 : 0;
+}
+
 Shape& resolve_update(Context& context, const sql::Query& query, const sql::Update& update, Scope* outer) {
   const ConflictPolicy policy(context, update.on_conflict);
   Scope& block = open_block(context, update.tables, update.from, outer);
-  resolve_bounds(context, EffectKind::Update, update.where, block, block.ranges, query.span);
+  Effect& effect = resolve_bounds(context, EffectKind::Update, update.where, block, block.ranges, query.span);
+  if (update.tables.size() > 1 || block.ranges.front()->is_join()) {
+    for (const Range* item : std::span(block.ranges).first(update.tables.size()))
+      effect.joined_tables += tables_in(*item);
+  }
   resolve_order_and_limit(context, query, block, nullptr);
   assign(context, update.assignments, std::span(block.ranges).first(update.tables.size()), block, update.on_conflict,
          query.span);

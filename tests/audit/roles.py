@@ -11,8 +11,8 @@ from tests.audit.guardfiles import guardfile, tool
 
 DATABASE = "roles"
 ROLE = "least"
-# PostgreSQL finds no table or function in a schema that the role may not use.
-DENIED = {"42501", "42P01", "42883", 1044, 1142, 1143, 1356, 1370}
+# PostgreSQL finds no table, function or type in a schema that the role may not use.
+DENIED = {"42501", "42P01", "42883", "42704", 1044, 1142, 1143, 1356, 1370}
 POSTGRES_TYPES = {"string": "text", "integer": "bigint", "number": "float8", "boolean": "boolean"}
 
 

@@ -30,6 +30,8 @@ CREATE TRIGGER on_update BEFORE UPDATE ON t FOR EACH ROW EXECUTE FUNCTION note()
 CREATE TRIGGER on_insert BEFORE INSERT ON t FOR EACH ROW EXECUTE FUNCTION note_owner();
 CREATE TRIGGER on_delete AFTER DELETE ON b FOR EACH ROW EXECUTE FUNCTION note();
 CREATE SCHEMA hr;
+CREATE TYPE hr.mood AS ENUM ('calm');
+CREATE DOMAIN amount AS int;
 CREATE TABLE hr.staff (id int GENERATED ALWAYS AS IDENTITY, x int) PARTITION BY LIST (x);
 CREATE TABLE hr.staff_1 PARTITION OF hr.staff FOR VALUES IN (1);
 CREATE VIEW staff_ids WITH (security_invoker) AS SELECT id FROM hr.staff;
@@ -42,6 +44,8 @@ CREATE FUNCTION f(i int) RETURNS int READS SQL DATA SQL SECURITY INVOKER RETURN 
 CREATE FUNCTION f_owner() RETURNS int READS SQL DATA RETURN (SELECT count(*) FROM by_caller);
 CREATE VIEW calls_f AS SELECT f(id) AS r FROM a;
 CREATE TRIGGER on_update BEFORE UPDATE ON t FOR EACH ROW INSERT INTO log (n) VALUES (OLD.id);
+CREATE TABLE p (id int, x int);
+CREATE TRIGGER on_change AFTER UPDATE ON p FOR EACH ROW INSERT INTO log (n) SELECT max(x) FROM t;
 """
 SCHEMAS = {"postgres": POSTGRES, "mysql": MYSQL,
            "mariadb": MYSQL + "CREATE SEQUENCE numbers; CREATE TABLE s (id int DEFAULT nextval(numbers), x int);"}
@@ -77,11 +81,23 @@ MYSQL_FAMILY = [
     "REPLACE INTO a (x, k) VALUES (1, 7)",
     "UPDATE a JOIN b ON a.x = b.z SET a.y = 1 WHERE b.id = 1",
     "DELETE a FROM a JOIN b ON b.z = 7 WHERE b.id = 1",
+    "UPDATE t JOIN by_owner v ON v.x = t.id SET t.x = 1 WHERE t.id = 1",
+    "UPDATE p SET x = 1 WHERE id IN (SELECT z FROM b)",
+    "SELECT x AS q FROM a ORDER BY q",
+    "SELECT x AS q FROM a ORDER BY q + 1",
+    "SELECT x AS q FROM a GROUP BY q HAVING q > 0",
+    "SELECT z AS q FROM a, b GROUP BY z HAVING max(q) > 0",
+    "SELECT x + 1 AS q FROM a ORDER BY q + 1",
+    "SELECT x AS q FROM by_owner ORDER BY q + 1",
+    "SELECT x AS q FROM (SELECT x FROM a) d ORDER BY q + 1",
 ]
 STATEMENTS = {
     "postgres": [
         "SELECT x FROM a FOR SHARE",
         "SELECT b FROM b",
+        "SELECT 'calm'::hr.mood",
+        "SELECT 1::amount",
+        "SELECT '::1'::inet",
         "SELECT ctid FROM b",
         "DELETE FROM log WHERE ctid IN (SELECT ctid FROM log LIMIT 1)",
         "SELECT id FROM by_caller",
@@ -102,6 +118,7 @@ STATEMENTS = {
     "mysql": [*MYSQL_FAMILY, "INSERT INTO a (x, k) VALUES (1, 1) AS new ON DUPLICATE KEY UPDATE y = new.x"],
     "mariadb": [*MYSQL_FAMILY, "SELECT id FROM by_caller", "INSERT INTO a (x) VALUES (1) RETURNING id",
                 "DELETE FROM a WHERE x = 9 RETURNING y", "INSERT INTO s (x) VALUES (1)",
+                "INSERT INTO a (x) VALUES (y), (y)",
                 "INSERT INTO a (x) VALUES (y)", "INSERT INTO a (x) VALUES (y) ON DUPLICATE KEY UPDATE x = k",
                 "INSERT INTO by_owner (id) VALUES (100) ON DUPLICATE KEY UPDATE y = 2"],
 }
@@ -115,6 +132,19 @@ def database(request, server_for, folder):
 def test_each_kind_of_statement_gets_just_what_it_needs(database):
     faults = {sql: database.faults(sql) for sql in EVERYWHERE + STATEMENTS[database.server.dialect]}
     assert [f"{sql}: {found}" for sql, found in faults.items() if found] == []
+
+
+def test_mariadb_checks_the_tables_that_it_opens_beside_an_update(server_for, folder):
+    database = Database(server_for("mariadb"), folder, MYSQL + """
+        CREATE TABLE c (id int PRIMARY KEY, z int, FOREIGN KEY (z) REFERENCES a (k));
+        CREATE TABLE d (z int, FOREIGN KEY (z) REFERENCES b (id));""")
+    assert database.faults("UPDATE a JOIN p ON p.id = a.x SET a.y = 1 WHERE a.id = 1") == []
+    for statement in ("UPDATE a JOIN p ON p.id = a.x SET a.y = 1 WHERE a.id IN (SELECT id FROM p)",
+                      "UPDATE p JOIN by_owner v ON v.x = p.id SET p.x = 1 WHERE p.id = 1",
+                      "UPDATE p, (SELECT max(z) AS z FROM b) d SET p.x = d.z WHERE p.id = 1",
+                      "UPDATE p SET x = 1 WHERE id IN (SELECT id FROM p)",
+                      "UPDATE t JOIN b ON b.z = t.id SET t.x = f_owner() WHERE t.id IN (SELECT id FROM p)"):
+        assert database.faults(statement, check_least=False) == [], statement
 
 
 def test_a_spare_column_is_never_a_denied_one(database):
@@ -179,6 +209,16 @@ def test_without_a_schema_it_warns_or_refuses(folder):
 def test_it_warns_of_what_it_cannot_see_into(folder):
     run = role(folder, "SELECT f(1)", top='policy { allow-function "f" }')
     assert "the function f is not fully analysed" in run.stderr and "p.proname = 'f'" in run.stdout
+
+
+def test_no_quirk_of_an_engine_opens_what_the_policy_denies(folder):
+    folder.write("s.sql", MYSQL)
+    run = role(folder, "SELECT x AS q FROM a ORDER BY q + 1", "--schema", "s.sql", dialect="mysql",
+               top='policy { deny-column "a.y" }')
+    assert "name the column instead" in run.stderr and "SELECT ON" not in run.stdout
+    run = role(folder, "UPDATE p, by_owner v SET p.x = 1 WHERE p.id = v.x", "--schema", "s.sql", dialect="mariadb",
+               top='policy { table p write; table log none; allow-trigger "on_change" }')
+    assert "may need SELECT on log" in run.stderr and "`log`" not in run.stdout
 
 
 def test_a_migration_that_cannot_be_read_gives_only_a_warning(folder):
