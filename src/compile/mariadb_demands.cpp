@@ -53,7 +53,7 @@ std::optional<ColumnDemand> mariadb_insert_demand(const Reach& reach, const Tabl
       .select =
           reach.returns_rows || (read && !in_only_row) || (insert->upsert && !table.view && use.op == ColumnOp::Update),
       .insert = reach.returns_rows || in_new_row || upserts_view,
-      .update = use.op == ColumnOp::Update || upserts_view || (insert->upsert && in_new_row),
+      .update = use.op == ColumnOp::Update || upserts_view || (insert->upsert && (in_new_row || reach.returns_rows)),
   };
 }
 
@@ -75,7 +75,7 @@ std::set<TableName> mariadb_update_bystanders(const Reach& reach, const catalog:
     for (const catalog::ForeignKey& key : written[i]->referenced_by) {
       if (!opened.insert({key.child->schema, key.child->name}).second) continue;
       ++openings;
-      written.push_back(key.child);
+      if (key.on_update != catalog::KeyAction::None) written.push_back(key.child);
     }
   }
   // It skips the first that it opens, and we cannot tell which of several that is.

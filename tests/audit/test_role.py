@@ -119,6 +119,7 @@ STATEMENTS = {
     "mariadb": [*MYSQL_FAMILY, "SELECT id FROM by_caller", "INSERT INTO a (x) VALUES (1) RETURNING id",
                 "DELETE FROM a WHERE x = 9 RETURNING y", "INSERT INTO s (x) VALUES (1)",
                 "INSERT INTO a (x) VALUES (y), (y)",
+                "INSERT INTO a (x) VALUES (1) ON DUPLICATE KEY UPDATE x = 1 RETURNING id",
                 "INSERT INTO a (x) VALUES (y)", "INSERT INTO a (x) VALUES (y) ON DUPLICATE KEY UPDATE x = k",
                 "INSERT INTO by_owner (id) VALUES (100) ON DUPLICATE KEY UPDATE y = 2"],
 }
@@ -136,8 +137,8 @@ def test_each_kind_of_statement_gets_just_what_it_needs(database):
 
 def test_mariadb_checks_the_tables_that_it_opens_beside_an_update(server_for, folder):
     database = Database(server_for("mariadb"), folder, MYSQL + """
-        CREATE TABLE c (id int PRIMARY KEY, z int, FOREIGN KEY (z) REFERENCES a (k));
-        CREATE TABLE d (z int, FOREIGN KEY (z) REFERENCES b (id));""")
+        CREATE TABLE c (id int PRIMARY KEY, z int, FOREIGN KEY (z) REFERENCES a (k) ON UPDATE CASCADE);
+        CREATE TABLE d (z int, FOREIGN KEY (z) REFERENCES c (id));""")
     assert database.faults("UPDATE a JOIN p ON p.id = a.x SET a.y = 1 WHERE a.id = 1") == []
     for statement in ("UPDATE a JOIN p ON p.id = a.x SET a.y = 1 WHERE a.id IN (SELECT id FROM p)",
                       "UPDATE p JOIN by_owner v ON v.x = p.id SET p.x = 1 WHERE p.id = 1",

@@ -41,8 +41,8 @@ void manifest(std::string_view input) {
   const auto loaded = Verified::from_bytes(resealed(std::string(input)));
   if (!loaded) return;
   const audit::Subject subject{*loaded};
-  audit::to_text(subject);
-  audit::to_json(subject);
+  audit::print_text(subject, [](std::string_view) {});
+  audit::print_json(subject, [](std::string_view) {});
   audit::render(audit::compare(original, subject), audit::DiffFormat::Markdown);
   std::ignore = audit::role_script(**loaded, {"agent"});
   tool_list_json(**loaded);
