@@ -162,7 +162,7 @@ class Collector {
         return other.field.value.range == field.value.range && field.value.range != nullptr &&
                other.field.value.var == field.value.var && field.deferred == nullptr;
       });
-      if (lookup_.candidates.empty() && in_own_level_) note_read_by_alias(field.value);
+      if (lookup_.candidates.empty() && in_own_level_ && !level_->grouping_by_name) note_read_by_alias(field.value);
       if (!repeats_column) add({.name = field.name, .deferred = field.deferred}, false);
     }
   }

@@ -102,7 +102,9 @@ void resolve_group_keys(Context& context, sql::Exprs keys, Scope& scope, const S
       own.ranges = scope.ranges;
       read_candidates(context, look_up(context, column->path, own), {.span = span_of(column->path), .certain = false});
     } else if (!use_named_output(context, *key, outputs, false)) {
+      scope.grouping_by_name = column != nullptr;
       resolve_expr(context, *key, scope);
+      scope.grouping_by_name = false;
     }
   }
 }

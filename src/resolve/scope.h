@@ -181,6 +181,7 @@ struct Scope {
   const sql::Select* having =
       nullptr;                    // while its HAVING is resolved in MySQL, where outputs come first outside aggregates
   bool sorting = false;           // in SQLite's ORDER BY or GROUP BY, from which older versions look no further out
+  bool grouping_by_name = false;  // a GROUP BY key that is just a name is being resolved
   bool anchors_names = false;     // its free names bind here, and are collected only as a precaution
   bool hides_outer_ctes = false;  // from the CTE that is resolved in it
   bool lenient = false;           // a name that nothing matches is a variable, not a fault

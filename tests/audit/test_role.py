@@ -83,6 +83,7 @@ MYSQL_FAMILY = [
     "DELETE a FROM a JOIN b ON b.z = 7 WHERE b.id = 1",
     "UPDATE t JOIN by_owner v ON v.x = t.id SET t.x = 1 WHERE t.id = 1",
     "UPDATE p SET x = 1 WHERE id IN (SELECT z FROM b)",
+    "SELECT x AS q FROM a GROUP BY q + 1, x",
     "SELECT x AS q FROM a ORDER BY q",
     "SELECT x AS q FROM a ORDER BY q + 1",
     "SELECT x AS q FROM a GROUP BY q HAVING q > 0",
@@ -146,6 +147,14 @@ def test_mariadb_checks_the_tables_that_it_opens_beside_an_update(server_for, fo
                       "UPDATE p SET x = 1 WHERE id IN (SELECT id FROM p)",
                       "UPDATE t JOIN b ON b.z = t.id SET t.x = f_owner() WHERE t.id IN (SELECT id FROM p)"):
         assert database.faults(statement, check_least=False) == [], statement
+
+
+@pytest.mark.parametrize("clauses, whole", [
+    ("GROUP BY q", False), ("GROUP BY q WITH ROLLUP HAVING q > 0", False), ("ORDER BY q", False),
+    ("ORDER BY (SELECT q)", False), ("ORDER BY q IS NULL", True), ("GROUP BY q HAVING max(q) > 0", True)])
+def test_mysql_gets_a_whole_table_only_for_an_alias_in_an_expression(folder, clauses, whole):
+    run = role(folder, f"SELECT x AS q FROM a {clauses}", "--schema", folder.write("s.sql", MYSQL), dialect="mysql")
+    assert ("GRANT SELECT ON" in run.stdout) == whole
 
 
 def test_a_spare_column_is_never_a_denied_one(database):
