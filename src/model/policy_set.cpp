@@ -27,6 +27,12 @@ bool matches_folded(std::string_view pattern, std::string_view name) {
   return !other && matches_folded(pattern, name);
 }
 
+// A number below 1024 that fold_name() does not change, or none.
+std::optional<size_t> ends_of(std::string_view name) {
+  if (name.empty() || ((name.front() | name.back()) & 0x80) != 0) return std::nullopt;
+  return (name.front() & 31) * 32 + (name.back() & 31);
+}
+
 bool is_pattern(std::string_view name) { return name.find('*') != std::string_view::npos; }
 
 // An entry grants only where it is sure to apply. The runtime pins an unqualified name to the default schema.
@@ -91,6 +97,18 @@ bool may_cover(const TablePattern& pattern, const TableName& table) {
          (pattern.schema.empty() || table.schema.empty() || matches(pattern.schema, table.schema));
 }
 
+void PolicySet::add(const Policy& policy) {
+  policies_.push_back(&policy);
+  for (const ColumnEntry& entry : policy.denied_columns) {
+    const std::optional<size_t> ends = ends_of(entry.column);
+    if (ends && !entry.column.starts_with('*') && !entry.column.ends_with('*')) {
+      suspect_columns_.set(*ends);
+    } else {
+      suspect_columns_.set();
+    }
+  }
+}
+
 AccessVerdict PolicySet::access(const TableName& table) const { return strictest(policies_, table, true); }
 
 AccessVerdict PolicySet::stated_access(const TableName& table) const { return strictest(policies_, table, false); }
@@ -122,6 +140,7 @@ bool PolicySet::restricts_reads() const {
 }
 
 const ColumnEntry* PolicySet::column_denial(const TableName& table, std::string_view column) const {
+  if (const std::optional<size_t> ends = ends_of(column); ends && !suspect_columns_[*ends]) return nullptr;
   return find_denial(policies_, table,
                      [&](const ColumnEntry& entry) { return column.empty() || matches(entry.column, column); });
 }

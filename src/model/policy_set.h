@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bitset>
 #include <string_view>
 #include <vector>
 
@@ -14,10 +15,11 @@ struct AccessVerdict {
   bool by_default = false;
 };
 
-// The policies in force. Each is asked on its own and the strictest answer holds. They must outlive the set.
+// The policies in force. Each is asked on its own and the strictest answer holds. They must outlive the set, and
+// not change once they are added.
 class PolicySet {
  public:
-  void add(const Policy& policy) { policies_.push_back(&policy); }
+  void add(const Policy& policy);
   bool empty() const { return policies_.empty(); }
   const std::vector<const Policy*>& policies() const { return policies_; }
 
@@ -52,6 +54,8 @@ class PolicySet {
 
  private:
   std::vector<const Policy*> policies_;
+  // By first and last letter, the columns that some entry could deny. It clears most others at a glance.
+  std::bitset<1024> suspect_columns_;
 };
 
 // Whether a denial with this pattern could apply. An unqualified table could be in any schema.

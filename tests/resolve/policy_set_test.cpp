@@ -37,6 +37,17 @@ TEST_F(Policies, AQualifiedEntryGrantsAnUnqualifiedNameOnlyInTheDefaultSchema) {
   EXPECT_EQ(access("", "users"), Access::Read);
 }
 
+TEST_F(Policies, ADeniedColumnIsFoundHoweverItStartsOrEnds) {
+  first.denied_columns = {{{"", "*"}, "etage", here}, {{"", "*"}, "api_*_key", here}};
+  set.add(first);
+  for (const char* column : {"etage", "ETAGE", "\u00e9tage", "etag\u00c9", "etage\u0301", "API_old_KEY", ""})
+    EXPECT_NE(set.column_denial({"", "users"}, column), nullptr) << column;
+  for (const char* column : {"estate", "pin_hash"}) EXPECT_EQ(set.column_denial({"", "users"}, column), nullptr);
+  second.denied_columns = {{{"", "*"}, "*_hash", here}};
+  set.add(second);
+  EXPECT_NE(set.column_denial({"", "users"}, "pin_hash"), nullptr);
+}
+
 TEST_F(Policies, ASecondPolicyNeverWidens) {
   first.tables = {entry("", "orders", Access::Write), entry("", "pg_class", Access::Read)};
   first.allowed_functions = {{"st_*", here}};
