@@ -3,6 +3,25 @@
 #include <utf8proc.h>
 
 namespace guard::kdl {
+namespace {
+
+// These give 0 or 1 and never branch, so that the compiler can use vector instructions.
+uint8_t within(char c, char least, char most) { return static_cast<uint8_t>(c - least) <= most - least ? 1 : 0; }
+uint8_t outside(char c, char least, char most) { return within(c, least, most) ^ 1; }
+
+// Likewise, it tests whole blocks with no early exit. Gives the size if no byte is wanted.
+template <size_t block, class Wanted>
+size_t find_in_blocks(std::string_view text, size_t from, Wanted wanted) {
+  for (; from + block <= text.size(); from += block) {
+    uint8_t found = 0;
+    for (size_t i = 0; i < block; ++i) found |= wanted(text[from + i]);
+    if (found != 0) break;
+  }
+  while (from < text.size() && wanted(text[from]) == 0) ++from;
+  return from;
+}
+
+}  // namespace
 
 Character character_at(const char* at) {
   utf8proc_int32_t code_point = 0;
@@ -24,19 +43,12 @@ bool is_forbidden(char32_t c) {
 }
 
 size_t skip_plain_ascii(std::string_view text, size_t from) {
-  const auto unusual = [](char c) -> uint8_t {
-    return static_cast<uint8_t>(static_cast<uint8_t>(c - ' ') > '~' - ' ') &
-           static_cast<uint8_t>(static_cast<uint8_t>(c - '\t') > '\r' - '\t');
-  };
-  // Whole blocks, with no early exit, so that the compiler can use vector instructions.
-  constexpr size_t block = 64;
-  for (; from + block <= text.size(); from += block) {
-    uint8_t found = 0;
-    for (size_t i = 0; i < block; ++i) found |= unusual(text[from + i]);
-    if (found != 0) break;
-  }
-  while (from < text.size() && unusual(text[from]) == 0) ++from;
-  return from;
+  return find_in_blocks<64>(text, from, [](char c) { return outside(c, ' ', '~') & outside(c, '\t', '\r'); });
+}
+
+size_t skip_plain_in_string(std::string_view text, size_t from) {
+  return find_in_blocks<32>(text, from,
+                            [](char c) { return outside(c, ' ', '~') | within(c, '"', '"') | within(c, '\\', '\\'); });
 }
 
 }  // namespace guard::kdl

@@ -14,6 +14,8 @@ enum ByteClass : uint8_t {
   BareInOne = 1,  // ASCII that may stand in a bare word
   BareInTwo = 2,
   PlainInString = 4,  // ASCII that stands for itself between quotes
+  // ASCII that, where a token may start, is sure to start one: no white space, comment, brace or `;`
+  StartsToken = 8,
 };
 
 inline constexpr std::array<uint8_t, 256> byte_classes = [] {
@@ -26,6 +28,7 @@ inline constexpr std::array<uint8_t, 256> byte_classes = [] {
   mark(BareInOne, " \\/(){};[]\"=<>,");
   mark(BareInTwo, " \\/(){};[]\"=#");
   mark(PlainInString, "\\\"");
+  mark(StartsToken, " \\/{};");
   return classes;
 }();
 
@@ -59,5 +62,7 @@ inline uint32_t newline_at(const char* at) {
 
 // The offset of the first byte from `from` on that is not printable ASCII, a tab or a line break; else the size.
 size_t skip_plain_ascii(std::string_view text, size_t from);
+// Likewise for the first that is not PlainInString. It is quicker than a loop only on a long string.
+size_t skip_plain_in_string(std::string_view text, size_t from);
 
 }  // namespace guard::kdl

@@ -52,7 +52,7 @@ std::vector<Value> Node::arguments() const {
 Value Node::property(std::string_view key) const {
   Value last;
   for (const Entry& entry : entries()) {
-    if (entry.key && entry.key.text == key) last = entry.value;
+    if (entry.key && same_word(entry.key.text, key)) last = entry.value;
   }
   return last;
 }

@@ -18,16 +18,12 @@ namespace guard::kdl {
 enum class Kind : uint8_t { Missing, String, Integer, Decimal, Boolean, Null };
 
 struct Token {
-  Token() : Token({}, Kind::Missing) {}
-  Token(Span span, Kind kind, uint32_t detail = 0, bool decoded = false)
-      : span(span), detail(detail), kind(kind), decoded(decoded), is_key(false) {}
-
   Span span;
+  Kind kind = Kind::Missing;
+  bool decoded = false;
+  bool is_key = false;  // its value is the next token
   // An index into Document::decoded_spans, or else the size of the quoting on each side.
-  uint32_t detail : 24;
-  Kind kind : 3;
-  bool decoded : 1;
-  bool is_key : 1;  // its value is the next token
+  uint32_t detail = 0;
 };
 
 struct NodeRecord {
@@ -121,6 +117,7 @@ class Node {
   explicit operator bool() const { return document_ != nullptr; }
   friend bool operator==(Node, Node) = default;
   const Document& document() const { return *document_; }
+  uint32_t index() const { return index_; }
 
   std::string_view name() const { return document_->text_of(name_token()); }
   Location name_location() const { return {document_->source, name_token().span}; }

@@ -4,6 +4,8 @@
 #include <charconv>
 #include <string>
 
+#include "src/base/scalar_text.h"
+
 namespace guard::kdl {
 namespace {
 
@@ -64,19 +66,15 @@ Kind number_kind(std::string_view word) {
 
 std::optional<int64_t> to_integer(const Value& value) {
   if (value.kind != Kind::Integer) return std::nullopt;
+  if (const auto plain = parse_number<int64_t>(value.text)) return plain;
   const auto [digits, radix] = plain_digits(value.text);
-  int64_t result = 0;
-  if (std::from_chars(digits.data(), digits.data() + digits.size(), result, radix).ec != std::errc{}) return {};
-  return result;
+  return parse_number<int64_t>(digits, radix);
 }
 
 std::optional<double> to_double(const Value& value) {
   if (const auto integer = to_integer(value)) return static_cast<double>(*integer);
   if (value.kind != Kind::Decimal) return std::nullopt;
-  const std::string digits = plain_digits(value.text).first;
-  double result = 0;
-  if (std::from_chars(digits.data(), digits.data() + digits.size(), result).ec != std::errc{}) return {};
-  return result;
+  return parse_number<double>(plain_digits(value.text).first);
 }
 
 bool is_exact_as_double(const Value& decimal) {

@@ -57,7 +57,6 @@ class Parser {
   }
 
   void drop_since(const Mark& mark) {
-    dropped_tokens_ += document_.tokens.size() - mark.tokens;
     document_.tokens.resize(mark.tokens);
     document_.nodes.resize(mark.nodes);
     document_.annotations.resize(mark.annotations);
@@ -65,22 +64,28 @@ class Parser {
     document_.shorthands.resize(mark.shorthands);
   }
 
-  bool is_too_large() const {
-    return document_.tokens.size() + document_.annotations.size() + dropped_tokens_ > limits::kdl_tokens;
+  bool is_too_large() const { return tokens_read_ > limits::kdl_tokens; }
+
+  void count(Span token) {
+    ++tokens_read_;
+    if (is_too_large()) refuse_size(token);
+  }
+
+  [[gnu::cold, gnu::noinline]] void refuse_size(Span token) {
+    in_.give_up(token, fmt::format("more than {} names and values in one file", limits::kdl_tokens));
   }
 
   void add(Token token) {
     document_.tokens.push_back(token);
-    if (is_too_large()) {
-      in_.give_up(token.span, fmt::format("more than {} names and values in one file", limits::kdl_tokens));
-    }
+    count(token.span);
   }
 
   bool is_one() const { return document_.version == Version::One; }
 
   bool at_node_end() const {
+    if (in_.at_token()) return false;
     const char next = in_.peek();
-    return next == ';' || next == '}' || in_.at_newline() || in_.at_pair('/', '/') || in_.at_end();
+    return next == '\n' || next == ';' || next == '}' || in_.at_newline() || in_.at_pair('/', '/') || in_.at_end();
   }
 
   // Of what stands first on its line; nothing for anything else.
@@ -122,7 +127,7 @@ class Parser {
     }
   }
 
-  void parse_named_node(int depth) {
+  [[gnu::flatten, gnu::noinline]] void parse_named_node(int depth) {
     const Mark before = mark();
     const size_t errors_before = in_.error_count();
     const uint32_t begin = in_.offset();
@@ -136,15 +141,15 @@ class Parser {
         in_.error(name.span, "a node's name must be a string", "put it in quotes");
       }
     }
-    NodeRecord record{.name = static_cast<uint32_t>(before.tokens), .end = in_.offset()};
-    document_.nodes.emplace_back();
+    NodeRecord& record = document_.nodes.emplace_back();
+    record.name = static_cast<uint32_t>(before.tokens);
+    record.end = in_.offset();
     add(name);
     parse_entries(record);
     record.entries_end = static_cast<uint32_t>(document_.tokens.size());
     record.damaged = in_.error_count() != errors_before;
-    parse_blocks(record, begin, depth);
-    record.next = static_cast<uint32_t>(document_.nodes.size());
-    document_.nodes[before.nodes] = record;
+    parse_blocks(before.nodes, begin, depth);
+    document_.nodes[before.nodes].next = static_cast<uint32_t>(document_.nodes.size());
     if (in_.peek() == ';') in_.advance();
     if (name.kind != Kind::String) drop_since(before);
   }
@@ -177,7 +182,7 @@ class Parser {
   }
 
   // Says whether white space followed it.
-  bool parse_entry(NodeRecord& record) {
+  [[gnu::flatten, gnu::noinline]] bool parse_entry(NodeRecord& record) {
     const bool annotated = in_.peek() == '(';
     Token token = parse_annotated_value(false);
     record.end = in_.offset();
@@ -190,9 +195,8 @@ class Parser {
       spaced |= in_.skip_node_space();
       if (spaced && is_one()) in_.error(token.span, "KDL 1 allows no space around `=`");
       Token key = token;
-      const std::string_view name = spelling(key.span);
-      token = parse_annotated_value(!spaced && in_.peek() != '(' &&
-                                    (name == "required" || name == "raw" || name == "keyed"));
+      token = parse_annotated_value(!spaced && is_in(in_.peek(), BareInTwo) &&
+                                    is_one_of(spelling(key.span), {"required", "raw", "keyed"}));
       record.end = in_.offset();
       spaced = in_.skip_node_space();
       key.is_key = true;
@@ -210,11 +214,15 @@ class Parser {
   Token parse_annotated_value(bool bare_boolean) {
     if (in_.peek() == '(') parse_annotation();
     if (!at_node_end() && in_.peek() != '{') return in_.scan_value(bare_boolean);
+    return missing_value();
+  }
+
+  [[gnu::cold, gnu::noinline]] Token missing_value() {
     in_.error({in_.offset(), in_.offset()}, "expected a value here");
     return {};
   }
 
-  void parse_annotation() {
+  [[gnu::cold, gnu::noinline]] void parse_annotation() {
     const uint32_t begin = in_.offset();
     in_.advance();
     in_.skip_node_space();
@@ -225,19 +233,21 @@ class Parser {
     const Span span{begin, in_.offset()};
     if (closed && name.kind == Kind::String) {
       document_.annotations.push_back({span, name});
+      count(span);
     } else {
       in_.error(span, "a type annotation is one string in parentheses", "text that holds parentheses needs quotes");
     }
     in_.skip_node_space();
   }
 
-  void parse_blocks(NodeRecord& record, uint32_t node_begin, int depth) {
+  void parse_blocks(size_t node, uint32_t node_begin, int depth) {
     bool dropping = std::exchange(dropping_block_, false);
     while (in_.peek() == '{') {
       const Mark before = mark();
       const Span brace = in_.next_character();
-      if (!dropping && record.block_begin != 0) in_.error(brace, "a node has only one block");
+      if (!dropping && document_.nodes[node].block_begin != 0) in_.error(brace, "a node has only one block");
       const bool closed = parse_block(node_begin, depth + 1);
+      NodeRecord& record = document_.nodes[node];
       record.end = in_.offset();
       if (dropping) {
         drop_since(before);
@@ -288,7 +298,7 @@ class Parser {
   bool balanced_ = true;
   bool dropping_block_ = false;
   uint32_t glued_end_ = 0;
-  size_t dropped_tokens_ = 0;
+  size_t tokens_read_ = 1;  // the root's name, and those that `/-` dropped too
 };
 
 // Says whether the text is UTF-8.

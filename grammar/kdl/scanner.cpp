@@ -12,10 +12,10 @@ namespace guard::kdl {
 namespace {
 
 // Of a keyword without its `#`.
-Kind keyword_kind(std::string_view word) {
-  if (word == "true" || word == "false") return Kind::Boolean;
-  if (word == "null") return Kind::Null;
-  return word == "inf" || word == "-inf" || word == "nan" ? Kind::Decimal : Kind::Missing;
+[[gnu::always_inline]] inline Kind keyword_kind(std::string_view word) {
+  if (same_word(word, "true") || same_word(word, "false")) return Kind::Boolean;
+  if (same_word(word, "null")) return Kind::Null;
+  return same_word(word, "inf") || same_word(word, "-inf") || same_word(word, "nan") ? Kind::Decimal : Kind::Missing;
 }
 
 }  // namespace
@@ -28,11 +28,11 @@ Scanner::Scanner(Document& document, Diagnostics& errors, size_t most_errors)
       bare_class_(document.version == Version::Two ? BareInTwo : BareInOne),
       at_(text_.starts_with(byte_order_mark) ? byte_order_mark.size() : 0) {}
 
-Diagnostic& Scanner::error(Span span, std::string message, std::string_view help) {
+Diagnostic& Scanner::error(Span span, std::string_view message, std::string_view help) {
   if (errors_.size() >= most_errors_) give_up(span, "too many syntax errors; the rest of the file was not read");
   if (gave_up_) return unreported_;
   return errors_.emplace_back(Diagnostic{.rule = syntax_rule,
-                                         .message = std::move(message),
+                                         .message = std::string(message),
                                          .location = {document_.source, span},
                                          .help = std::string(help)});
 }
@@ -64,7 +64,7 @@ void Scanner::skip_unusual_space() {
   }
 }
 
-void Scanner::skip_line_space() {
+void Scanner::skip_unusual_line_space() {
   while (true) {
     skip_node_space();
     if (const uint32_t size = newline_at(text_.data() + at_)) {
@@ -116,12 +116,10 @@ void Scanner::skip_line_continuation() {
 
 void Scanner::skip_bare_word() {
   while (true) {
+    skip_while([&](char c) { return is_in(c, bare_class_); });
     const char* at = text_.data() + at_;
-    while (is_in(*at, bare_class_)) ++at;
-    at_ = static_cast<uint32_t>(at - text_.data());
+    if (*at == '\n' || (*at >= ' ' && *at <= '~') || at_end() || space_at(at) > 0 || newline_at(at) > 0) return;
     // Forbidden characters are reported for the whole file at once, and need no second error.
-    const bool control = (*at < ' ' || *at == '\x7F') && !at_end();
-    if ((!control && !is_wide(*at)) || space_at(at) > 0 || newline_at(at) > 0) return;
     at_ += character_at(at).size;
   }
 }
@@ -143,12 +141,15 @@ bool Scanner::at_raw_string(uint32_t hashes_from) const {
 Token Scanner::scan_value(bool bare_boolean) {
   const char first = peek();
   if (first == '"') {
-    const char* end = text_.data() + at_ + 1;
-    while (is_in(*end, PlainInString)) ++end;
+    constexpr ptrdiff_t short_string = 16;
+    const char* const opening = text_.data() + at_;
+    const char* end = opening + 1;
+    while (is_in(*end, PlainInString) && end - opening < short_string) ++end;
+    if (*end != '"') end = text_.data() + skip_plain_in_string(text_, end - text_.data());
     const Span span{at_, static_cast<uint32_t>(end - text_.data()) + 1};
     if (*end != '"' || span.size() == 2) return scan_string();
     at_ = span.end;
-    return {span, Kind::String, 1};
+    return {.span = span, .kind = Kind::String, .detail = 1};
   }
   if (first == '#' && document_.version == Version::Two) return at_raw_string(0) ? scan_string() : scan_keyword();
   if (first == 'r' && at_raw_string(1)) return scan_string();
@@ -173,23 +174,27 @@ Token Scanner::scan_string() {
   std::string& decoded = *document_.decoded;
   const auto begin = static_cast<uint32_t>(decoded.size());
   for (const StringFault& fault : decode(text_, quoting, decoded, nullptr)) {
-    error(fault.span, std::string(fault.message), fault.help);
+    error(fault.span, fault.message, fault.help);
   }
   if (opener.size() == 1 && quoting.ending == Ending::Closed && decoded.substr(begin) == spelling(quoting.body)) {
     decoded.resize(begin);
-    return {quoting.whole, Kind::String, 1};
+    return {.span = quoting.whole, .kind = Kind::String, .detail = 1};
   }
   document_.decoded_spans.push_back({begin, static_cast<uint32_t>(decoded.size())});
   const auto index = static_cast<uint32_t>(document_.decoded_spans.size() - 1);
-  return {quoting.whole, Kind::String, index, true};
+  return {.span = quoting.whole, .kind = Kind::String, .decoded = true, .detail = index};
 }
 
 Token Scanner::scan_keyword() {
   const uint32_t begin = at_++;
   skip_bare_word();
   const Span span{begin, at_};
+  const Kind kind = keyword_kind(spelling({begin + 1, at_}));
+  return kind != Kind::Missing ? Token{span, kind} : unknown_keyword(span);
+}
+
+Token Scanner::unknown_keyword(Span span) {
   const std::string_view word = spelling(span).substr(1);
-  if (const Kind kind = keyword_kind(word); kind != Kind::Missing) return {span, kind};
   if (word.empty()) {
     while (!at_end() && !at_newline()) at_ = next_character().end;
     error(span, "`#` does not start a comment in KDL", "write `//`");
@@ -211,23 +216,25 @@ Token Scanner::scan_bare(bool bare_boolean) {
     skip_stray_text();
     return {};
   }
-  const std::string_view word = spelling(span);
   const char* digit = text_.data() + begin;
   if (*digit == '+' || *digit == '-') ++digit;
   if (*digit == '.' && document_.version == Version::Two) ++digit;
-  if (is_digit(*digit)) {
-    const Kind kind = number_kind(word);
-    if (kind == Kind::Missing && (word.ends_with('\'') || word.ends_with("\u201D"))) {
-      error(span, "only straight double quotes make a string", R"(write "...")");
-    } else if (kind == Kind::Missing) {
-      Diagnostic& found = error(span, "this is not a number, and text that starts with a digit needs quotes");
-      // Anything long may be a secret.
-      if (word.size() <= 8) suggest(found, span, quote(word), false);
-    }
-    return {span, kind};
-  }
-  if (keyword_kind(word) != Kind::Missing) return reserved_word(span, bare_boolean);
+  if (is_digit(*digit)) return number(span);
+  if (keyword_kind(spelling(span)) != Kind::Missing) return reserved_word(span, bare_boolean);
   return {span, Kind::String};
+}
+
+Token Scanner::number(Span span) {
+  const std::string_view word = spelling(span);
+  const Kind kind = number_kind(word);
+  if (kind == Kind::Missing && (word.ends_with('\'') || word.ends_with("\u201D"))) {
+    error(span, "only straight double quotes make a string", R"(write "...")");
+  } else if (kind == Kind::Missing) {
+    Diagnostic& found = error(span, "this is not a number, and text that starts with a digit needs quotes");
+    // Anything long may be a secret.
+    if (word.size() <= 8) suggest(found, span, quote(word), false);
+  }
+  return {span, kind};
 }
 
 Token Scanner::reserved_word(Span span, bool bare_boolean) {
