@@ -52,7 +52,7 @@ class Clauses : public Parser {
 
   template <class Node>
   const Expr* make(Span first, Node node) {
-    return arena().make(Expr{since(first), node});
+    return arena().template emplace<Expr>(since(first), node);
   }
   template <class Node>
   FromItem* make_item(Span first, Node node) {

@@ -70,7 +70,7 @@ const Expr* Lowering::value_function(const Raw& fields, Span span) {
 void Lowering::add_labelled(const Raw& targets, ExprList& out) {
   for (const Raw& node : targets) {
     const Raw& target = node.as("ResTarget");
-    target.ignore({"name", "location"});
+    target["name"].ignore();
     out.push_back(expr(target["val"]));
   }
 }
@@ -111,7 +111,7 @@ void Lowering::add_sort_keys(const Raw& list, ExprList& out) {
 }
 
 void Lowering::add_window(const Raw& fields, ExprList& out) {
-  fields.ignore({"name", "refname", "frameOptions", "location"});
+  fields.ignore({"name", "refname", "frameOptions"});
   add_exprs(fields["partitionClause"], out);
   add_sort_keys(fields["orderClause"], out);
   for (const std::string_view bound : {"startOffset", "endOffset"}) {

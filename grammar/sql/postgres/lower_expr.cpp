@@ -4,6 +4,7 @@
 
 #include "grammar/sql/postgres/lexer.h"
 #include "grammar/sql/postgres/lowering.h"
+#include "src/base/scalar_text.h"
 
 namespace guard::sql::postgres {
 
@@ -101,9 +102,7 @@ const Expr* Lowering::constant(const Raw& fields, Span span) {
   }
   if (const Raw& number = fields["fval"]) {
     const std::string_view digits = arena_.text(number["fval"].text());
-    int64_t value = 0;
-    const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
-    const bool bigint = error == std::errc() && end == digits.data() + digits.size();
+    const bool bigint = parse_number<int64_t>(digits).has_value();
     return make(span, Literal{bigint ? LiteralKind::Integer : LiteralKind::Decimal, digits});
   }
   if (const Raw& bits = fields["bsval"]) {
@@ -124,7 +123,7 @@ void Lowering::refuse_placeholder(const Raw& node, std::string_view help) {
 
 const Expr* Lowering::cast(const Raw& fields, Span span) {
   // A typed literal has no location of its own.
-  if (fields["location"].number() < 0) {
+  if (fields.location() < 0) {
     span = place(fields["typeName"]);
     refuse_placeholder(fields["arg"],
                        "only a string can follow a type's name: write `$1::interval`, not `interval $1`");

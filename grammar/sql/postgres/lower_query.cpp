@@ -16,7 +16,7 @@ const Query* Lowering::query(const Raw& node) {
   if (kind == "SelectStmt") return select_query(fields);
 
   const Level level(*this, node);
-  Query* query = arena_.make(Query{});
+  auto* query = arena_.emplace<Query>();
   with_clause(fields["withClause"], *query);
   const auto opens_with = [&](std::string_view keyword) {
     query->span = locator_.keyword_before(keyword, place(fields["relation"]).begin);
@@ -41,7 +41,7 @@ const Query* Lowering::query(const Raw& node) {
 
 const Query* Lowering::select_query(const Raw& fields) {
   const Level level(*this, fields);
-  Query* query = arena_.make(Query{});
+  auto* query = arena_.emplace<Query>();
   with_clause(fields["withClause"], *query);
   select_body(fields, *query);
   if (const Raw& into = fields["intoClause"]) {
@@ -83,7 +83,7 @@ Span Lowering::select_keyword(const Raw& fields) {
   const Raw& first = fields["targetList"].at(0).fields();
   if (!first) return locator_.keyword_from("select", last_place_.begin);
   // `TABLE t` arrives as a `*` that has no location.
-  if (first["location"].number() < 0) {
+  if (first.location() < 0) {
     return last_place_ = locator_.keyword_before("table", fields["fromClause"].start().begin);
   }
   return locator_.keyword_before("select", place(first).begin);
@@ -133,17 +133,20 @@ void Lowering::add_group_keys(const Raw& list, ExprList& out, Select& select) {
 }
 
 List<Output> Lowering::outputs(const Raw& targets) {
-  return each(targets, [this](const Raw& node) {
+  const std::span<Output> outputs = arena_.array<Output>(targets.size());
+  size_t count = 0;
+  for (const Raw& node : targets) {
     const Raw& target = node.as("ResTarget");
     const Span span = place(target);
-    Output output{expr(target["val"])};
+    Output& output = outputs[count++];
+    output.value = expr(target["val"]);
     if (const Raw& alias = target["name"]) {
       output.alias = name(alias.text(), span);
     } else if (!std::holds_alternative<ColumnRef>(output.value->node)) {
       output.implied_name = implied_name(*output.value);
     }
-    return output;
-  });
+  }
+  return outputs;
 }
 
 void Lowering::with_clause(const Raw& fields, Query& query) {

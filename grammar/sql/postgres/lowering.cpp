@@ -21,7 +21,7 @@ const Expr* Lowering::whole_expr(const Raw& node) {
 
 // A node that the grammar made up has no location, and takes that of the one before it.
 Span Lowering::place(const Raw& fields) {
-  const int location = fields["location"].number();
+  const int location = fields.location();
   if (location > 0) last_place_ = {static_cast<uint32_t>(location), static_cast<uint32_t>(location)};
   return last_place_;
 }

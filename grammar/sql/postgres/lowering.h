@@ -58,7 +58,7 @@ class Lowering {
   }
   template <class Node>
   const Expr* make(Span span, Node node) {
-    return arena_.make(Expr{span, node});
+    return arena_.emplace<Expr>(span, node);
   }
   ExprList expr_list() { return ExprList(arena_.resource()); }
 

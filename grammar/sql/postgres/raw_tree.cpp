@@ -59,7 +59,7 @@ struct RawStorage {
       refuse(FaultKind::Unsupported, {}, fmt::format("cannot read the parse tree: {}", simdjson::error_message(error)));
     }
     make_room({result->parse_tree, json_bytes});
-    append(values.data(), {}, root);
+    append<0>(values.data(), {}, root);
   }
 
   void make_room(std::string_view json) {
@@ -72,46 +72,62 @@ struct RawStorage {
     if (values.size() < most_values) values.resize(most_values);
   }
 
-  // Gives the place for the next value.
+  // Gives the place for the next value. Half of all values are objects of one member, as in
+  // {"String":{"sval":"id"}}, so that many `Levels` of those are copied without a call.
+  template <int Levels>
   [[gnu::always_inline]] static Raw* append(Raw* value, std::string_view key, simdjson::dom::element element) {
-    using Type = simdjson::dom::element_type;
     *value = {};
     value->key_ = key;
-    switch (element.type()) {
-      case Type::STRING:
-        value->text_ = element.get_string().value_unsafe();
-        return value + 1;
-      case Type::INT64:
-        value->number_ = static_cast<int>(element.get_int64().value_unsafe());
-        return value + 1;
-      case Type::BOOL:
-        value->number_ = element.get_bool().value_unsafe() ? 1 : 0;
-        return value + 1;
-      case Type::OBJECT:
-        return append_members(value, element.get_object().value_unsafe());
-      case Type::ARRAY:
-        return append_items(value, element.get_array().value_unsafe());
-      case Type::UINT64:
-      case Type::DOUBLE:
-      case Type::NULL_VALUE:
-        break;
+    if (key.data() == nullptr) value->use_ = Raw::Use::Read;  // an item has no key to ask for
+    if (simdjson::dom::object object; element.get(object) == simdjson::SUCCESS) {
+      if constexpr (Levels > 0) {
+        if (object.size() == 1) {
+          return close(value, append_member<Levels - 1>(value, value + 1, object.begin()));
+        }
+      }
+      return append_members(value, object);
     }
-    value->refuse_unknown(key);
+    if (element.is_string()) {
+      value->text_ = element.get_string().value_unsafe();
+    } else if (element.is_int64()) {
+      value->number_ = static_cast<int>(element.get_int64().value_unsafe());
+    } else if (element.is_array()) {
+      return append_items(value, element.get_array().value_unsafe());
+    } else if (element.is_bool()) {
+      value->number_ = element.get_bool().value_unsafe() ? 1 : 0;
+    } else {
+      value->refuse_unknown(key);
+    }
+    return value + 1;
   }
 
-  [[gnu::noinline]] static Raw* append_members(Raw* owner, simdjson::dom::object object) {
-    Raw* next = owner + 1;
-    for (auto member = object.begin(), end = object.end(); member != end; ++member, ++owner->size_) {
-      next = append(next, member.key(), member.value());
+  template <int Levels>
+  [[gnu::always_inline]] static Raw* append_member(Raw* owner, Raw* value, simdjson::dom::object::iterator member) {
+    if (member.value().is_int64() && same_word(member.key(), "location")) {
+      owner->location_ = static_cast<int>(member.value().get_int64().value_unsafe());
+      return value;
     }
-    owner->extent_ = static_cast<uint32_t>(next - owner);
-    return next;
+    ++owner->size_;
+    return append<Levels>(value, member.key(), member.value());
   }
 
-  [[gnu::noinline]] static Raw* append_items(Raw* owner, simdjson::dom::array array) {
+  [[gnu::noinline, gnu::flatten]] static Raw* append_members(Raw* owner, simdjson::dom::object object) {
     Raw* next = owner + 1;
-    for (auto item = array.begin(), end = array.end(); item != end; ++item, ++owner->size_)
-      next = append(next, {}, *item);
+    for (auto member = object.begin(), end = object.end(); member != end; ++member) {
+      next = append_member<1>(owner, next, member);
+    }
+    return close(owner, next);
+  }
+
+  [[gnu::noinline, gnu::flatten]] static Raw* append_items(Raw* owner, simdjson::dom::array array) {
+    Raw* next = owner + 1;
+    for (auto item = array.begin(), end = array.end(); item != end; ++item, ++owner->size_) {
+      next = append<2>(next, {}, *item);
+    }
+    return close(owner, next);
+  }
+
+  static Raw* close(Raw* owner, Raw* next) {
     owner->extent_ = static_cast<uint32_t>(next - owner);
     return next;
   }
@@ -141,13 +157,14 @@ const Raw& Raw::at(size_t index) const {
 
 void Raw::expect(std::string_view key, std::initializer_list<std::string_view> values) const {
   const std::string_view value = (*this)[key].text();
-  if (std::ranges::find(values, value) == values.end()) refuse_unknown(value);
+  if (!is_one_of(value, values)) refuse_unknown(value);
 }
 
 void Raw::expect_all_read() const {
-  for (const Raw* value = this + 1; value != this + extent_;
-       value += value->use_ == Use::Ignored ? value->extent_ : 1) {
-    if (value->use_ == Use::Unread && !value->key_.empty()) value->refuse_unknown(value->key_);
+  for (const Raw* value = this + 1; value != this + extent_; ++value) {
+    if (value->use_ == Use::Read) continue;
+    if (value->use_ == Use::Unread) value->refuse_unknown(value->key_);
+    value += value->extent_ - 1;
   }
 }
 
@@ -162,8 +179,8 @@ std::vector<const Raw*> Raw::find_all(std::string_view kind) const {
 Span Raw::start() const {
   uint32_t lowest = 0;
   for (const Raw* value = this; value != this + extent_; ++value) {
-    if (value->key_ != "location" || value->number_ < 0) continue;
-    const auto at = static_cast<uint32_t>(value->number_);
+    if (value->location_ <= 0) continue;
+    const auto at = static_cast<uint32_t>(value->location_);
     if (lowest == 0 || at < lowest) lowest = at;
   }
   return {lowest, lowest};

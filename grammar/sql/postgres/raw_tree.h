@@ -47,6 +47,8 @@ class Raw {
   std::string_view text() const { return text_; }
   int number() const { return number_; }
   bool flag() const { return number_ != 0; }
+  // An object's `location`, which is not among its keys. Negative for a node that the grammar made up.
+  int location() const { return location_; }
 
   size_t size() const { return size_; }
   Iterator begin() const { return Iterator(this + 1); }
@@ -95,7 +97,7 @@ class Raw {
 
   // The fields of every node of this kind in here, at any depth.
   std::vector<const Raw*> find_all(std::string_view kind) const;
-  // The lowest location in here, without reading any.
+  // The lowest location in here.
   Span start() const;
 
   [[noreturn]] void refuse_kind() const { refuse_unknown(kind()); }
@@ -115,6 +117,7 @@ class Raw {
   std::string_view key_;
   std::string_view text_;
   int number_ = 0;
+  int location_ = 0;
   uint32_t size_ = 0;
   uint32_t extent_ = 1;
   mutable Use use_ = Use::Unread;

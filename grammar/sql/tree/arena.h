@@ -21,8 +21,14 @@ class Arena final : public std::pmr::memory_resource {
 
   template <class T>
   T* make(T node) {
+    return emplace<T>(std::move(node));
+  }
+
+  // Builds the node where it stays, which spares the commonest ones a slow copy.
+  template <class T, class... Parts>
+  T* emplace(Parts&&... parts) {
     static_assert(std::is_trivially_destructible_v<T>);
-    return std::construct_at(allocate<T>(1), std::move(node));
+    return ::new (allocate<T>(1)) T{std::forward<Parts>(parts)...};
   }
 
   // `count` default values, to be filled in.

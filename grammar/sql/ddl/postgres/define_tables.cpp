@@ -81,13 +81,13 @@ ddl::KeyAction key_action(const Raw& fields, std::string_view key) {
 
 ddl::ColumnSpec Definer::column(const Raw& fields) {
   ddl::ColumnSpec column{name(fields["colname"])};
-  const Span written = Lexer(parsed_, fields["location"].number()).next().span;
+  const Span written = Lexer(parsed_, fields.location()).next().span;
   if (const auto whole = reader_.span_of(written_); whole && written.end <= whole->size()) {
     column.name.span = {whole->begin + written.begin, whole->begin + written.end};
   }
   if (const Raw& type = fields["typeName"]) {
     column.type = lowering_.type_name(type);
-    Lexer lexer(parsed_, type["location"].number());
+    Lexer lexer(parsed_, type.location());
     const uint32_t begin = lexer.next().span.begin;
     const size_t first_end = lexer.offset();
     const bool more =
