@@ -165,7 +165,7 @@ std::vector<Grant> read_grants(std::span<const Node> nodes, const UniqueNames& c
   std::vector<Grant> grants;
   grants.reserve(nodes.size());
   for (const Node node : nodes) grants.push_back({.node = node});
-  std::vector<SqlGrant>& sql = guardfile.grants;
+  LargeArray<SqlGrant>& sql = guardfile.grants;
   sql.resize(grants.size());
 
   // A few large runs, each with its own findings, keep the order stable.

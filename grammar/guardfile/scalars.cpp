@@ -2,19 +2,17 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
 #include <utility>
 
 #include "grammar/kdl/numbers.h"
+#include "src/base/scalar_text.h"
 
 namespace guard::guardfile {
 
 std::optional<uint32_t> count_in(std::string_view digits) {
   if (digits.starts_with('+')) digits.remove_prefix(1);
-  uint32_t count = 0;
-  const auto [end, error] = std::from_chars(digits.begin(), digits.end(), count);
-  return error == std::errc{} && end == digits.end() ? std::optional(count) : std::nullopt;
+  return parse_number<uint32_t>(digits);
 }
 
 std::optional<uint32_t> count_of(const Value& value) {
@@ -52,13 +50,12 @@ std::optional<std::chrono::nanoseconds> duration_in(std::string_view text) {
   double total = 0;
   while (!text.empty()) {
     const std::string_view digits = text.substr(0, text.find_first_not_of("0123456789."));
-    double amount = 0;
-    const auto [end, error] = std::from_chars(digits.begin(), digits.end(), amount);
+    const auto amount = parse_number<double>(digits);
     text.remove_prefix(digits.size());
     const auto* unit = std::ranges::find(units, text.substr(0, text.find_first_of("0123456789.")), &Unit::first);
-    if (error != std::errc{} || end != digits.end() || unit == units.end()) return std::nullopt;
+    if (!amount || unit == units.end()) return std::nullopt;
     text.remove_prefix(unit->first.size());
-    total += amount * unit->second;
+    total += *amount * unit->second;
   }
   if (total < 1 || total > longest) return std::nullopt;
   return std::chrono::nanoseconds(std::llround(total));

@@ -1,6 +1,8 @@
 #include "grammar/guardfile/shape.h"
 
 #include <array>
+#include <bitset>
+#include <utility>
 
 #include "grammar/guardfile/scalars.h"
 #include "grammar/kdl/numbers.h"
@@ -106,12 +108,17 @@ void report_unknown_node(Node node, Place place, Reporter& report) {
   }
 }
 
-// The first node of each row of a block.
-using FirstNodes = std::array<Node, most_rows>;
+using Rows = std::bitset<most_rows>;
 
+// Gives the rows of the block that the nodes are of.
 template <class Nodes>
-FirstNodes check_each(const Nodes& nodes, Place place, std::string_view left_out, Reporter& report) {
-  FirstNodes firsts;
+Rows check_each(const Nodes& nodes, Place place, std::string_view left_out, Reporter& report) {
+  const std::span rows = block_at(place).nodes;
+  Rows seen;
+  // A file may restate what its bases state, so repeats count within one file.
+  Rows seen_in_file;
+  const kdl::Document* file = nullptr;
+  std::array<uint32_t, most_rows> firsts;  // set for the rows in `seen_in_file`
   for (const Node node : nodes) {
     if (report.full()) break;
     const NodeSpec* spec = find_node(place, node.name());
@@ -119,15 +126,17 @@ FirstNodes check_each(const Nodes& nodes, Place place, std::string_view left_out
       report_unknown_node(node, place, report);
       continue;
     }
-    Node& first = firsts.at(static_cast<size_t>(spec - block_at(place).nodes.data()));
-    if (!first || &first.document() != &node.document()) {
-      first = node;
-    } else if (!may_repeat(spec->count) && !node.document().misshapen) {
-      report_repeat("the node", spec->name, node.name_location(), first.name_location(), report);
+    if (std::exchange(file, &node.document()) != &node.document()) seen_in_file.reset();
+    const auto row = static_cast<size_t>(spec - rows.data());
+    if (!seen_in_file.test(row)) {
+      firsts[row] = node.index();
+      seen |= seen_in_file.set(row);
+    } else if (!may_repeat(spec->count) && !file->misshapen) {
+      report_repeat("the node", spec->name, node.name_location(), Node(file, firsts[row]).name_location(), report);
     }
     if (spec->name != left_out) check_shape(node, *spec, report);
   }
-  return firsts;
+  return seen;
 }
 
 }  // namespace
@@ -136,8 +145,8 @@ void check_head(Node node, const NodeSpec& spec, Reporter& report) {
   if (node.damaged()) return;
   size_t arguments = 0;
   bool misspelt_property = false;
-  uint32_t seen = 0;
-  const auto bit_of = [&](const ValueSpec& property) { return 1U << (&property - spec.properties.begin()); };
+  Rows seen;
+  const auto row_of = [&](const ValueSpec& property) { return &property - spec.properties.begin(); };
   for (const auto& [key, value] : node.entries()) {
     if (!key) {
       if (const ValueSpec* argument = find_argument(spec, arguments)) {
@@ -148,10 +157,10 @@ void check_head(Node node, const NodeSpec& spec, Reporter& report) {
       }
       ++arguments;
     } else if (const ValueSpec* property = find_property(spec, key.text)) {
-      if ((seen & bit_of(*property)) != 0 && property->name != any_name) {
+      if (seen.test(row_of(*property)) && property->name != any_name) {
         report_repeat("the property", key.text, key.location, {}, report);
       }
-      seen |= bit_of(*property);
+      seen.set(row_of(*property));
       check_value(value, *property, key.text, report);
     } else {
       misspelt_property = true;
@@ -163,7 +172,7 @@ void check_head(Node node, const NodeSpec& spec, Reporter& report) {
         .help(fmt::format("the form is `{}`", synopsis(spec)));
   }
   for (const ValueSpec& property : spec.properties) {
-    if (is_required(property.count) && (seen & bit_of(property)) == 0 && !misspelt_property) {
+    if (is_required(property.count) && !seen.test(row_of(property)) && !misspelt_property) {
       report(rule::malformed_node, node.head(), "`{}` needs the property `{}`", spec.name, property.name)
           .help(fmt::format("the form is `{}`", synopsis(spec)));
     }
@@ -178,10 +187,10 @@ void check_shape(Node node, const NodeSpec& spec, Reporter& report) {
   }
   // These two have a form without their block, and so without what it requires.
   if (!node.has_block() && (spec.name == "base-url" || spec.name == "entry")) return;
-  const FirstNodes firsts = check_each(node.children(), spec.block, {}, report);
+  const Rows seen = check_each(node.children(), spec.block, {}, report);
   const std::span rows = block_at(spec.block).nodes;
   for (size_t i = 0; i < rows.size(); ++i) {
-    if (is_required(rows[i].count) && !firsts.at(i)) report_missing_child(node, rows[i], report);
+    if (is_required(rows[i].count) && !seen.test(i)) report_missing_child(node, rows[i], report);
   }
 }
 

@@ -11,6 +11,7 @@
 
 #include "src/base/dialect.h"
 #include "src/base/embedded_text.h"
+#include "src/base/large_array.h"
 #include "src/model/policy.h"
 
 namespace guard {
@@ -112,7 +113,7 @@ struct Guardfile {
   std::string name;  // the last argument of `wrap`
   Location location;
   std::optional<Database> database;
-  std::vector<SqlGrant> grants;
+  LargeArray<SqlGrant> grants;
   std::vector<Located<std::string>> other_tools;  // HTTP, GraphQL and proxy grants
   Controls controls;
   std::vector<const Source*> bases;  // every file that it inherits from
