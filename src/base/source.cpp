@@ -9,8 +9,11 @@ namespace guard {
 const std::vector<uint32_t>& Source::line_starts() const {
   std::call_once(indexed_, [this] {
     line_starts_.push_back(text().starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
-    for (uint32_t i = 0; i < text_.size(); ++i) {
-      if (text_[i] == '\n' || (text_[i] == '\r' && text_[i + 1] != '\n')) line_starts_.push_back(i + 1);
+    size_t feed = text_.find('\n');
+    size_t carriage = text_.find('\r');
+    for (size_t end = 0; (end = std::min(feed, carriage)) != std::string::npos;) {
+      if (end == feed || end + 1 != feed) line_starts_.push_back(static_cast<uint32_t>(end + 1));
+      (end == feed ? feed : carriage) = text_.find(text_[end], end + 1);
     }
   });
   return line_starts_;

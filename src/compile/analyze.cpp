@@ -20,8 +20,14 @@ namespace {
 
 using Paths = std::vector<Located<std::string>>;
 
-// Enough to pay for starting a thread.
-constexpr size_t grants_per_batch = 64;
+// Enough SQL to pay for starting a thread, and little enough for the cores to finish together.
+size_t grants_per_batch(std::span<const SqlGrant> grants) {
+  constexpr size_t batch_bytes = 8192;
+  constexpr size_t least_bytes_a_grant = 64;
+  size_t bytes = 1;
+  for (const SqlGrant& grant : grants) bytes += grant.statement.text.size() + least_bytes_a_grant;
+  return std::max<size_t>(grants.size() * batch_bytes / bytes, 1);
+}
 
 bool names_a_file(const std::string& path_or_glob) {
   if (::access(path_or_glob.c_str(), F_OK) == 0) return true;
@@ -131,19 +137,20 @@ class CachingAnalyzer final : public Analyzer {
 
   static void check_grants(Analysis& analysis) {
     const Dialect dialect = analysis.guardfile.database->dialect;
-    const std::vector<SqlGrant>& grants = analysis.guardfile.grants;
-    std::vector<Diagnostics> findings(grants.size());
-    parallel_for(grants.size(), grants_per_batch, [&](size_t i) {
+    const std::span<const SqlGrant> grants = analysis.guardfile.grants;
+    const size_t batch_size = grants_per_batch(grants);
+    std::vector<Diagnostics> batches(grants.size() / batch_size + 1);
+    parallel_for(grants.size(), batch_size, [&](size_t i) {
       const SqlGrant& grant = grants[i];
       Reach reach =
           resolve::reach_of(grant.statement.text, {dialect, analysis.catalog.get(), &analysis.policy, grant.params});
-      checks::check_statement({dialect, grant.statement, reach, analysis.policy, &grant}, findings[i]);
+      checks::check_statement({dialect, grant.statement, reach, analysis.policy, &grant}, batches[i / batch_size]);
       if (!analysis.reaches.empty()) analysis.reaches[i] = std::move(reach);
     });
-    for (Diagnostics& found : findings) {
-      std::move(found.begin(), found.end(), std::back_inserter(analysis.diagnostics));
-      found = {};
-    }
+    size_t total = analysis.diagnostics.size();
+    for (const Diagnostics& batch : batches) total += batch.size();
+    analysis.diagnostics.reserve(total);
+    for (Diagnostics& batch : batches) append(analysis.diagnostics, std::move(batch));
   }
 
   const Schema& schema_at(Dialect dialect, const Paths& paths) {
@@ -210,6 +217,14 @@ tl::expected<std::unique_ptr<Analyzer>, std::string> Analyzer::create(Files& fil
     if (!names_a_file(path)) return tl::unexpected(fmt::format("cannot read {}: No such file or directory", path));
   }
   return std::make_unique<CachingAnalyzer>(files, policy_file, outside.schema_paths);
+}
+
+void append(Diagnostics& diagnostics, Diagnostics more) {
+  if (diagnostics.empty() && diagnostics.capacity() < more.size()) {
+    diagnostics = std::move(more);
+  } else {
+    diagnostics.insert(diagnostics.end(), std::move_iterator(more.begin()), std::move_iterator(more.end()));
+  }
 }
 
 void put_in_order(Diagnostics& diagnostics) {

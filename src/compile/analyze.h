@@ -64,6 +64,7 @@ class Analyzer {
   virtual std::vector<std::string> shared_paths() const = 0;
 };
 
+void append(Diagnostics& diagnostics, Diagnostics more);
 // By file, then by position, without repeats.
 void put_in_order(Diagnostics& diagnostics);
 

@@ -3,11 +3,11 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include <iterator>
 #include <unordered_set>
 
 #include "src/base/parallel.h"
 #include "src/guardc/fix.h"
+#include "src/guardc/until_exit.h"
 #include "src/guardc/walk.h"
 
 namespace guard::cli {
@@ -21,7 +21,7 @@ struct Outcome {
   std::vector<const Source*> bases;
 };
 
-void check_file(const Input& input, compile::Analyzer& analyzer, Files& files, Outcome& outcome) {
+void check_file(const Input& input, bool alone, compile::Analyzer& analyzer, Files& files, Outcome& outcome) {
   const auto source = files.read(input.path);
   if (!source) {
     outcome.trouble = fmt::format("cannot read {}: {}", input.path, source.error());
@@ -33,6 +33,7 @@ void check_file(const Input& input, compile::Analyzer& analyzer, Files& files, O
   outcome.diagnostics = std::move(analysis.diagnostics);
   outcome.source = *source;
   outcome.bases = std::move(analysis.guardfile.bases);
+  if (alone) until_exit<compile::Analysis>(std::move(analysis));
 }
 
 // A base need not be valid alone. Its grants are checked as part of each file that inherits them.
@@ -58,8 +59,7 @@ Exit conclude(std::vector<Outcome>& outcomes, std::vector<std::string> troubles,
               const Reporting& reporting) {
   report::Totals totals;
   for (Outcome& outcome : outcomes) {
-    std::ranges::move(outcome.diagnostics, std::back_inserter(findings));
-    outcome.diagnostics = {};
+    compile::append(findings, std::move(outcome.diagnostics));
     totals.files += outcome.totals.files;
     totals.tools += outcome.totals.tools;
     totals.fixed += outcome.totals.fixed;
@@ -85,9 +85,10 @@ Exit run(const CheckOptions& options) {
   const bool reads_stdin = std::erase(paths, "-") > 0;
   if (reads_stdin && options.fix) return trouble("--fix cannot rewrite standard input");
 
-  Files files;
-  const auto analyzer = compile::Analyzer::create(files, options.outside);
-  if (!analyzer) return trouble(analyzer.error());
+  auto& files = until_exit<Files>();
+  auto created = compile::Analyzer::create(files, options.outside);
+  if (!created) return trouble(created.error());
+  compile::Analyzer& analyzer = *until_exit<std::unique_ptr<compile::Analyzer>>(std::move(*created));
 
   Inputs inputs = find_inputs(paths);
   if (reads_stdin) {
@@ -99,10 +100,11 @@ Exit run(const CheckOptions& options) {
   }
 
   std::vector<Outcome> outcomes(inputs.files.size());
-  if (options.fix) fix_files(inputs.files, **analyzer, outcomes);
-  parallel_for(inputs.files.size(), 1, [&](size_t i) { check_file(inputs.files[i], **analyzer, files, outcomes[i]); });
+  if (options.fix) fix_files(inputs.files, analyzer, outcomes);
+  parallel_for(inputs.files.size(), 1,
+               [&](size_t i) { check_file(inputs.files[i], outcomes.size() == 1, analyzer, files, outcomes[i]); });
   excuse_bases(outcomes);
-  return conclude(outcomes, std::move(inputs.troubles), (*analyzer)->shared_diagnostics(), options.reporting);
+  return conclude(outcomes, std::move(inputs.troubles), analyzer.shared_diagnostics(), options.reporting);
 }
 
 }  // namespace guard::cli

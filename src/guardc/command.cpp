@@ -81,7 +81,7 @@ tl::expected<Checked, Exit> check_guardfile(const std::string& path, const compi
   checked.analysis =
       checked.analyzer->analyze(**source, guardfile::Found::Named, compile::Keep::Reaches, *checked.files);
   Diagnostics& findings = checked.analysis.diagnostics;
-  for (Diagnostic& shared : checked.analyzer->shared_diagnostics()) findings.push_back(std::move(shared));
+  compile::append(findings, checked.analyzer->shared_diagnostics());
   if (checked.analysis.refused || (reporting.deny_warnings && !findings.empty())) {
     return tl::unexpected(std::max(Exit::Refused, report_findings(std::move(findings), reporting, Stream::Error)));
   }

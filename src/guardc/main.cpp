@@ -1,6 +1,7 @@
 // The command line, and nothing else: this is the one file that pays for CLI11.
 
 #include <fmt/core.h>
+#include <malloc.h>
 
 #include <CLI/CLI.hpp>
 #include <csignal>
@@ -271,6 +272,10 @@ int main(int argc, char** argv) {
   // A write then fails with an error, and the command cleans up after it.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
+  // Left alone, glibc grows each thread's heap by one system call a page, and maps a long statement's buffers anew.
+  constexpr int heap_step = 4 << 20;
+  mallopt(M_TOP_PAD, heap_step);
+  mallopt(M_MMAP_THRESHOLD, heap_step);
   Exit exit = Exit::Trouble;
   try {
     guard::run_on_deep_stack([&] { exit = guard::cli::parse_and_run(argc, argv); });

@@ -13,7 +13,11 @@ class Output {
  public:
   explicit Output(const Sink& sink) : sink_(sink) {}
 
-  Output& operator<<(std::string_view text);
+  Output& operator<<(std::string_view text) {
+    constexpr size_t piece_bytes = size_t{64} << 10;
+    if (!text.empty() && pending_.append(text).size() >= piece_bytes) flush();
+    return *this;
+  }
   Output& operator<<(size_t number) { return *this << std::to_string(number); }
   Output& printable(std::string_view text);
   Output& json(std::string_view text);

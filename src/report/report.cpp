@@ -9,12 +9,6 @@
 
 namespace guard::report {
 
-Output& Output::operator<<(std::string_view text) {
-  constexpr size_t piece_bytes = size_t{64} << 10;
-  if (pending_.append(text).size() >= piece_bytes) flush();
-  return *this;
-}
-
 Output& Output::printable(std::string_view text) {
   append_printable(pending_, text);
   return *this;
