@@ -28,8 +28,8 @@ class Parser {
 
   Outcome run() {
     // Reserving touches no memory, and growing would copy it all.
-    document_.tokens.reserve(std::min(text_.size() / 8, limits::kdl_tokens));
-    document_.nodes.reserve(std::min(text_.size() / 24, limits::kdl_tokens / 2));
+    document_.tokens.reserve(std::min(text_.size() / 8, limits::kdl_parts));
+    document_.nodes.reserve(std::min(text_.size() / 24, limits::kdl_parts / 2));
     document_.tokens.emplace_back();
     document_.nodes.push_back({.entries_end = 1, .end = static_cast<uint32_t>(text_.size())});
     for (in_.skip_line_space(); !in_.at_end(); in_.skip_line_space()) {
@@ -41,7 +41,7 @@ class Parser {
     }
     document_.nodes.front().next = static_cast<uint32_t>(document_.nodes.size());
     document_.misshapen |= !balanced_;
-    if (is_too_large()) return Outcome::TooLarge;
+    if (in_.is_too_large()) return Outcome::TooLarge;
     return balanced_ ? Outcome::Balanced : Outcome::Unbalanced;
   }
 
@@ -64,20 +64,9 @@ class Parser {
     document_.shorthands.resize(mark.shorthands);
   }
 
-  bool is_too_large() const { return tokens_read_ > limits::kdl_tokens; }
-
-  void count(Span token) {
-    ++tokens_read_;
-    if (is_too_large()) refuse_size(token);
-  }
-
-  [[gnu::cold, gnu::noinline]] void refuse_size(Span token) {
-    in_.give_up(token, fmt::format("more than {} names and values in one file", limits::kdl_tokens));
-  }
-
   void add(Token token) {
     document_.tokens.push_back(token);
-    count(token.span);
+    in_.count(token.span);
   }
 
   bool is_one() const { return document_.version == Version::One; }
@@ -144,6 +133,7 @@ class Parser {
     NodeRecord& record = document_.nodes.emplace_back();
     record.name = static_cast<uint32_t>(before.tokens);
     record.end = in_.offset();
+    in_.count(name.span);
     add(name);
     parse_entries(record);
     record.entries_end = static_cast<uint32_t>(document_.tokens.size());
@@ -233,7 +223,7 @@ class Parser {
     const Span span{begin, in_.offset()};
     if (closed && name.kind == Kind::String) {
       document_.annotations.push_back({span, name});
-      count(span);
+      in_.count(span);
     } else {
       in_.error(span, "a type annotation is one string in parentheses", "text that holds parentheses needs quotes");
     }
@@ -298,7 +288,6 @@ class Parser {
   bool balanced_ = true;
   bool dropping_block_ = false;
   uint32_t glued_end_ = 0;
-  size_t tokens_read_ = 1;  // the root's name, and those that `/-` dropped too
 };
 
 // Says whether the text is UTF-8.

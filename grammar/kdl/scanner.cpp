@@ -45,6 +45,15 @@ void Scanner::give_up(Span span, std::string message) {
   at_ = static_cast<uint32_t>(text_.size());
 }
 
+void Scanner::refuse_size(Span part) {
+  give_up(part, fmt::format("more than {} nodes, names, values and comments in one file", limits::kdl_parts));
+}
+
+void Scanner::add_comment(Span comment) {
+  document_.comments.push_back(comment);
+  count(comment);
+}
+
 void Scanner::suggest(Diagnostic& error, Span span, std::string replacement, bool safe) const {
   error.help = fmt::format("write `{}`", replacement);
   error.fix = Fix{error.help, {{{document_.source, span}, std::move(replacement)}}, safe};
@@ -80,7 +89,7 @@ void Scanner::skip_unusual_line_space() {
 void Scanner::skip_line_comment() {
   const uint32_t begin = at_;
   while (!at_end() && !at_newline()) at_ += is_wide(peek()) ? next_character().size() : 1;
-  document_.comments.push_back({begin, at_});
+  add_comment({begin, at_});
 }
 
 void Scanner::skip_block_comment() {
@@ -91,7 +100,7 @@ void Scanner::skip_block_comment() {
     at_ += opens || closes ? 2 : 1;
     if (opens) ++depth;
     if (closes && --depth == 0) {
-      document_.comments.push_back({begin, at_});
+      add_comment({begin, at_});
       return;
     }
   }

@@ -4,6 +4,7 @@
 
 #include "grammar/kdl/document.h"
 #include "src/base/diagnostic.h"
+#include "src/base/input_limits.h"
 
 namespace guard::kdl {
 
@@ -45,10 +46,18 @@ class Scanner {
   // The result is only for adding help or a fix at once.
   [[gnu::cold, gnu::noinline]] Diagnostic& error(Span span, std::string_view message, std::string_view help = {});
   [[gnu::cold, gnu::noinline]] void give_up(Span span, std::string message);
+  // Gives up past the limit on the parts of a file. Those that `/-` drops count too.
+  void count(Span part) {
+    ++parts_;
+    if (is_too_large()) refuse_size(part);
+  }
+  bool is_too_large() const { return parts_ > limits::kdl_parts; }
   bool gave_up() const { return gave_up_; }
   size_t error_count() const { return errors_.size(); }
 
  private:
+  [[gnu::cold, gnu::noinline]] void refuse_size(Span part);
+  void add_comment(Span comment);
   template <class Predicate>
   void skip_while(Predicate wanted) {
     const char* at = text_.data() + at_;
@@ -78,6 +87,7 @@ class Scanner {
   std::string_view text_;
   ByteClass bare_class_;
   uint32_t at_ = 0;
+  size_t parts_ = 0;
   bool gave_up_ = false;
   Diagnostic unreported_;
 };

@@ -13,7 +13,7 @@ inline constexpr size_t result_columns = 4096;
 // Names compared and uses recorded while resolving one statement, the views and triggers behind it included.
 inline constexpr size_t resolver_steps = 20'000'000;
 inline constexpr size_t grants = 500'000;
-inline constexpr size_t kdl_tokens = size_t{8} << 20;  // names and values in one file
+inline constexpr size_t kdl_parts = size_t{8} << 20;  // nodes, names, values and comments in one file
 inline constexpr int kdl_depth = 64;
 inline constexpr int inherit_depth = 16;
 inline constexpr int json_depth = 64;

@@ -65,6 +65,12 @@ def test_endless_kdl_is_refused(guardc, tmp_path, link):
     assert 0 < len(errors) <= 101 and {error["rule"] for error in errors} == {"kdl-syntax"}
 
 
+@pytest.mark.parametrize("part", ["a\n", "//\n", "/**/", "/-a\n", "1 "])
+def test_a_file_of_too_many_parts_is_refused(guardc, tmp_path, part):
+    [error] = check(guardc, tmp_path, "a " * (part == "1 ") + part * 9_000_000)
+    assert error["message"] == "more than 8388608 nodes, names, values and comments in one file"
+
+
 def test_an_endless_file_is_refused(guardc):
     run = subprocess.run([guardc, "check", "/dev/zero"], capture_output=True, text=True)
     assert (run.returncode, run.stderr) == (2, "guardc: cannot read /dev/zero: larger than the limit of 128 MiB\n")
