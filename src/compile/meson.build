@@ -1,5 +1,6 @@
 compile_sources = files(
   'analyze.cpp',
+  'bare_names.cpp',
   'freeze.cpp',
   'freeze_builder.cpp',
   'freeze_exposed.cpp',

@@ -9,6 +9,7 @@
 #include "src/base/counted.h"
 #include "src/base/input_limits.h"
 #include "src/compile/freeze.h"
+#include "src/guardc/until_exit.h"
 #include "src/manifest/manifest.h"
 #include "src/report/printable.h"
 
@@ -71,10 +72,7 @@ Exit compile_checked(const Checked& checked, const CompileOptions& options) {
 Exit run(const CompileOptions& options) {
   auto checked = check_guardfile(options.file, options.outside, options.reporting);
   if (!checked) return checked.error();
-  // Freeing the reaches one by one would add a tenth to the time. The static tells a leak checker that this is meant.
-  static const Checked* volatile kept_until_exit = nullptr;
-  kept_until_exit = new Checked(std::move(*checked));
-  return compile_checked(*kept_until_exit, options);
+  return compile_checked(until_exit<Checked>(std::move(*checked)), options);
 }
 
 }  // namespace guard::cli

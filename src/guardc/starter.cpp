@@ -7,8 +7,10 @@
 #include <set>
 #include <unordered_map>
 
+#include "grammar/kdl/quoting.h"
 #include "src/base/text.h"
-#include "src/resolve/resolve.h"
+#include "src/compile/bare_names.h"
+#include "src/manifest/sql_names.h"
 
 namespace guard::cli {
 namespace {
@@ -44,15 +46,6 @@ bool is_secret(std::string_view name) {
          std::ranges::any_of(secret_words, [&](auto word) { return holds(spaced, fmt::format(" {} ", word)); });
 }
 
-std::string kdl_string(std::string_view text) {
-  std::string out = "\"";
-  for (const char c : text) {
-    if (c == '"' || c == '\\') out += '\\';
-    out += std::iscntrl(static_cast<unsigned char>(c)) != 0 ? fmt::format("\\u{{{:x}}}", +c) : std::string(1, c);
-  }
-  return out + '"';
-}
-
 // A dot would split the name. A wildcard in its place only denies more.
 std::string policy_part(std::string name) {
   std::ranges::replace(name, '.', '*');
@@ -82,7 +75,7 @@ class Drafter {
       if (deny_secrets(*table) && table->kind == catalog::RelationKind::Table) add_grants(*table);
     }
     std::string& head = starter_.head = "schema";
-    for (const std::string& path : schema_paths) head += " " + kdl_string(path);
+    for (const std::string& path : schema_paths) head += " " + kdl::quote(path);
     head += "\n\npolicy {\n    // A tool may write a table only once it has an entry here: table NAME write\n";
     head += "    default-access read\n";
     if (!denials_.empty())
@@ -100,10 +93,10 @@ class Drafter {
   bool deny_secrets(const Relation& table) {
     for (const Column* column : table.columns) {
       if (!is_secret(column->name)) continue;
-      denials_.insert("deny-column " + kdl_string(policy_part(table.name) + "." + policy_part(column->name)));
+      denials_.insert("deny-column " + kdl::quote(policy_part(table.name) + "." + policy_part(column->name)));
     }
     if (!is_secret(table.name)) return true;
-    denials_.insert(fmt::format("table {} none", kdl_string(policy_part(table.name))));
+    denials_.insert(fmt::format("table {} none", kdl::quote(policy_part(table.name))));
     return false;
   }
 
@@ -144,7 +137,7 @@ class Drafter {
 {}        }}
     }}
 )",
-                                          verb, resource, kdl_string(description), kdl_string(statement), params));
+                                          verb, resource, kdl::quote(description), kdl::quote(statement), params));
   }
 
   static std::vector<const Column*> visible_key(const Relation& table) {
@@ -169,23 +162,9 @@ class Drafter {
 
   const std::string& sql_name(const std::string& name) {
     const auto [spelling, is_new] = spellings_.try_emplace(name, name);
-    if (is_new && !reads_as_itself(name)) {
-      const char quote = is_mysql_family(catalog_.dialect()) ? '`' : '"';
-      spelling->second = quote;
-      for (const char c : name) spelling->second.append(c == quote ? 2 : 1, c);
-      spelling->second += quote;
-    }
+    const Dialect dialect = catalog_.dialect();
+    if (is_new && !compile::may_stand_bare(dialect, name)) spelling->second = manifest::quoted_name(dialect, name);
     return spelling->second;
-  }
-
-  // The grammar knows best which words are reserved, or mean something else: `order`, `user`.
-  bool reads_as_itself(const std::string& name) const {
-    if (!std::ranges::all_of(name, [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; })) return false;
-    const PolicySet no_policy;
-    const Reach reach = resolve::reach_of(fmt::format("SELECT {0} FROM {0}", name),
-                                          {.dialect = catalog_.dialect(), .policy = &no_policy});
-    return reach.problems.empty() && reach.tables.size() == 1 && reach.tables[0].table.name == name &&
-           std::ranges::count(reach.columns, name, &ColumnUse::column) > 0;
   }
 
   const catalog::Catalog& catalog_;

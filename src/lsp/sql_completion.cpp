@@ -6,6 +6,7 @@
 
 #include "grammar/sql/front_end.h"
 #include "src/base/text.h"
+#include "src/compile/bare_names.h"
 #include "src/lsp/completion.h"
 #include "src/manifest/sql_names.h"
 
@@ -64,22 +65,9 @@ class SqlCompleter {
            keyword == "using";
   }
 
-  bool may_stand_bare(const std::string& name) const {
-    const bool postgres = catalog_.dialect() == Dialect::Postgres;
-    const auto is_plain = [&](char c) {
-      return (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') || c == '_' || (c & 0x80) != 0 ||
-             (!postgres && c >= 'A' && c <= 'Z');
-    };
-    if (!std::ranges::all_of(name, is_plain)) return false;
-    // The grammar knows which words are reserved.
-    const std::string probe = fmt::format("UPDATE t SET {} = 1", name);
-    sql::Arena arena;
-    return sql::parse(catalog_.dialect(), probe, arena).faults.empty();
-  }
-
   // As it must be typed in SQL, inside this KDL string.
   std::string typed_form(const std::string& name) const {
-    if (may_stand_bare(name)) return name;
+    if (compile::may_stand_bare(catalog_.dialect(), name)) return name;
     // SQLite takes backticks too, which need no escape in KDL.
     const Dialect quoting = catalog_.dialect() == Dialect::Postgres ? Dialect::Postgres : Dialect::Mysql;
     const std::string_view string = cursor_.entry.value.location.text();

@@ -56,3 +56,11 @@ def test_awkward_names_give_tools_that_run(guardc, guardrun, server_for, tmp_pat
     assert {tuple(call(tool, "{}")["columns"]) for tool in ["list_a_b", "list_a_b_2"]} == {("x", "y"), ("id",)}
     assert "error" in call("list_cards", "{}")
     assert "error" in call("list_api_keys", "{}")
+
+
+@pytest.mark.parametrize("character", ["\u2028", "\u202e", "\u0085", "\ufeff"])
+def test_a_name_that_kdl_must_escape_gets_its_tool(guardc, tmp_path, character):
+    write(tmp_path, {"schema.sql": f'CREATE TABLE notes ("a{character}b" TEXT);'})
+    run(guardc, "init", "--schema", "schema.sql", "--dialect", "postgres", cwd=tmp_path, check=True)
+    assert f"a\\u{{{ord(character):x}}}b" in (tmp_path / "app.mcp.kdl").read_text()
+    assert findings(guardc, cwd=tmp_path) == []
