@@ -2,7 +2,7 @@
 
     python3 -m tests.bench.serve --build build --toolbox PATH/TO/toolbox
 
-Each server is held to one core. The client and PostgreSQL get the others.
+Each server is held to one core, and the client and PostgreSQL to another. For one figure all three share a core.
 """
 
 import argparse
@@ -26,7 +26,7 @@ ROWS = 10_000
 TABLE = "CREATE TABLE users (id INTEGER PRIMARY KEY, name TEXT, age INTEGER);"
 FILL = (f"WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < {ROWS}) "
         "INSERT INTO users SELECT i, 'user ' || i, i % 90 FROM n;")
-SERVER_CORE, *OTHER_CORES = sorted(os.sched_getaffinity(0))
+SERVER_CORE, CLIENT_CORE = min(os.sched_getaffinity(0)), max(os.sched_getaffinity(0))
 Command = list[str | Path]
 
 
@@ -112,11 +112,11 @@ class Session:
 
 
 @contextlib.contextmanager
-def serving(command: Command) -> Iterator[Session]:
+def serving(command: Command, core: int = SERVER_CORE) -> Iterator[Session]:
     # The child inherits the affinity.
-    os.sched_setaffinity(0, [SERVER_CORE])
+    os.sched_setaffinity(0, [core])
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
-        os.sched_setaffinity(0, OTHER_CORES or [SERVER_CORE])
+        os.sched_setaffinity(0, [CLIENT_CORE])
         try:
             yield Session(process)
         finally:
@@ -144,10 +144,13 @@ def call_ms(command: Command, runs: int) -> float:
 def measure(few_tools: Command, many_tools: Command, calls: int, runs: int) -> dict[str, float]:
     with serving(many_tools) as session:
         in_turn, in_batches = session.load(calls, 1), session.load(calls, 20)
+    with serving(many_tools, CLIENT_CORE) as session:
+        on_one_core = session.load(calls, 1)
     return {
         "first answer, 10 tools (ms)": first_answer_ms(few_tools, runs),
         "first answer, 1,000 tools (ms)": first_answer_ms(many_tools, runs),
         "calls a second, one at a time": in_turn.calls_a_second,
+        "calls a second, one at a time, all on one core": on_one_core.calls_a_second,
         "calls a second, 20 at a time": in_batches.calls_a_second,
         "server CPU a call, one at a time (µs)": in_turn.cpu_microseconds,
         "peak memory, 1,000 tools (MiB)": in_batches.peak_mib,
@@ -190,7 +193,7 @@ def main() -> None:
     parser.add_argument("--soak", type=int, default=1_000_000)
     parser.add_argument("--sizes", type=int, nargs="+", default=[1, 100, 10_000, 100_000])
     options = parser.parse_args()
-    os.sched_setaffinity(0, OTHER_CORES or [SERVER_CORE])
+    os.sched_setaffinity(0, [CLIENT_CORE])
 
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
