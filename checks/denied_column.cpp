@@ -45,7 +45,10 @@ const ColumnEntry* denial_of(const PolicySet& policy, const TableName& table, co
   // `*.ssn` does not say that this table has such a column, and erasing one shows nothing.
   if (use.column.empty() && use.op == ColumnOp::Erase) return policy.own_column_denial(table);
   const ColumnEntry* denial = policy.column_denial(table, use.column);
-  return denial == nullptr && use.maybe_key ? policy.key_denial(table) : denial;
+  if (denial != nullptr || !use.maybe_key) return denial;
+  // Any column that the table is said to have could be its key, and so could the `id` that any table may have.
+  denial = policy.own_column_denial(table);
+  return denial != nullptr ? denial : policy.column_denial(table, "id");
 }
 
 void report_denial(const TableName& table, const ColumnUse& use, const ColumnEntry& denial, Findings& findings) {

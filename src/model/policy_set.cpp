@@ -149,12 +149,6 @@ const ColumnEntry* PolicySet::own_column_denial(const TableName& table) const {
   return find_denial(policies_, table, [](const ColumnEntry& entry) { return entry.pattern.table != "*"; });
 }
 
-const ColumnEntry* PolicySet::key_denial(const TableName& table) const {
-  return find_denial(policies_, table, [](const ColumnEntry& entry) {
-    return matches(entry.column, "id") || (entry.pattern.table != "*" && entry.column.ends_with("id"));
-  });
-}
-
 std::vector<const ScopeEntry*> PolicySet::scopes_of(const TableName& table) const {
   std::vector<const ScopeEntry*> found;
   for (const Policy* policy : policies_) {

@@ -37,8 +37,6 @@ class PolicySet {
   const ColumnEntry* column_denial(const TableName& table, std::string_view column) const;
   // Any denial that names the table, and so says that it has such a column.
   const ColumnEntry* own_column_denial(const TableName& table) const;
-  // Any denial of a column that, going by its name, is the table's key.
-  const ColumnEntry* key_denial(const TableName& table) const;
   std::vector<const ScopeEntry*> scopes_of(const TableName& table) const;
   bool has_scopes() const;
   bool allows_function(std::string_view schema, std::string_view name, bool exact_name_only) const;

@@ -72,6 +72,15 @@ Vec<Written> implicit_columns(Context& context, Range& target, const NewRows& ro
   return written;
 }
 
+// SQLite lets an INSERT list a column twice, also as `rowid`.
+bool may_be_repeated(const Context& context, const Written& column, std::span<const Written> all) {
+  return std::ranges::any_of(all, [&](const Written& other) {
+    const std::string_view name = stored_name(other.field);
+    return &other != &column && (match_column(context.dialect(), name, stored_name(column.field)) != Match::No ||
+                                 may_mean_key(context, *other.field.value.table, name));
+  });
+}
+
 // A key cannot collide if the engine makes up one of its values, or if an UPDATE leaves all of them be.
 bool can_collide(const Key& key, const Change& change) {
   const auto is_set = [&](const Column* column) {
@@ -148,11 +157,7 @@ Vec<Written> insert_rows(Context& context, Range& target, const NewRows& rows, S
                                 std::ranges::find_if_not(rows.rows, fits)->size()));
   }
   for (size_t i = 0; aligned && i < written.size(); ++i) {
-    // SQLite lets a column be listed twice.
-    const bool repeated = context.graph.enabled() && std::ranges::count_if(written, [&](const Written& other) {
-                                                       return match_column(context.dialect(), stored_name(other.field),
-                                                                           stored_name(written[i].field)) != Match::No;
-                                                     }) > 1;
+    const bool repeated = context.graph.enabled() && may_be_repeated(context, written[i], written);
     const Var every_row = context.graph.add_gate();
     for (const Vec<Value>& row : rows.rows) store(context, row[i], written[i], every_row);
     written[i].incoming = repeated ? no_var : every_row;

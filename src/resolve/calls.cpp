@@ -44,8 +44,7 @@ void enter_body(Context& context, const Function& function, Span span) {
 
 void enter_function(Context& context, const Function& function, Span span) {
   // A trigger is judged by what it touches, in whatever language; a statement may call only plain SQL unasked.
-  const bool in_trigger = context.reach.hop(context.at.route, StepKind::Trigger) != nullptr;
-  const bool analysed = !function.body.opaque && (function.sql_language || in_trigger);
+  const bool analysed = !function.body.opaque && (function.sql_language || context.in_trigger());
   context.reach.functions.push_back({.schema = function.schema,
                                      .name = function.name,
                                      .trust = analysed ? FunctionTrust::Analysed : FunctionTrust::Opaque,
@@ -180,6 +179,16 @@ void read_searched_row(Context& context, const Called& called, Span span) {
   }
 }
 
+// MySQL's XPath reads the session's variables, as `$@name`. Only a trigger may use those.
+void check_xpath(Context& context, const sql::Expr& xpath) {
+  const auto* literal = std::get_if<sql::Literal>(&xpath.node);
+  const bool plain = literal != nullptr && literal->kind == sql::LiteralKind::String &&
+                     literal->text.find('$') == std::string_view::npos;
+  if (plain || context.in_trigger()) return;
+  context.problem(ProblemKind::Unsupported, xpath.span, "this XPath could read a session variable",
+                  "write it as one string with no `$`");
+}
+
 // The regclass in nextval('name'::regclass) is only how that function takes its argument.
 const sql::Expr* without_catalog_cast(const Context& context, const sql::Expr* argument) {
   const auto* cast = std::get_if<sql::Cast>(&argument->node);
@@ -218,6 +227,10 @@ Called resolve_call(Context& context, const sql::Call& call, Scope& scope, Span 
   apply(context, call, callee, called, scope, span);
   if (called.builtin == nullptr) return called;
   if (context.sqlite() && called.builtin->name == "match") read_searched_row(context, called, span);
+  if (context.mysql_family() && call.arguments.size() > 1 &&
+      is_one_of(called.builtin->name, {"extractvalue", "updatexml"})) {
+    check_xpath(context, *call.arguments[1]);
+  }
   if (called.builtin->nulls == sql::Nulls::IfEveryArgument) {
     const auto known = std::ranges::find_if(called.arguments, [](const Value& each) { return each.column != nullptr; });
     if (known == called.arguments.end()) return called;
@@ -295,6 +308,8 @@ Range& result_fields(Context& context, const Called& called, Span span) {
   } else if (called.builtin != nullptr && !called.builtin->columns.empty()) {
     add_listed_fields(range, called.builtin->columns);
     if (range.fields().size() == 1) range.fields().front().value = typed(called.value.type, true);
+    // Any table's column of that name would come first.
+    if (context.sqlite()) range.fields().push_back({.name = "rowid", .hidden = true, .assumed = true});
   } else if (called.builtin != nullptr && called.builtin->name == "unnest") {
     for (const Value& array : called.arguments) {
       range.fields().push_back({.name = called.arguments.size() > 1 ? "unnest" : "",

@@ -152,7 +152,8 @@ void read_if_column(Context& context, const sql::Name& name, Scope& scope) {
 Vec<Range*> ranges_named(Context& context, sql::Path qualifier, Scope& scope) {
   Vec<Range*> named = find_ranges(context, qualifier, scope);
   if (named.empty() && !is_lenient(&scope)) report_unknown_qualifier(context, qualifier, scope);
-  if (!named.empty()) doubt_spelling(context, qualifier.back(), named.back()->name);
+  if (!named.empty() && std::ranges::count(named, qualifier.back().text, &Range::name) == 0)
+    doubt_spelling(context, qualifier.back(), named.back()->name);
   return named;
 }
 

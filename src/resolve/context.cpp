@@ -54,8 +54,7 @@ Effect& Context::effect(EffectKind kind, Span span) {
 void Context::give_up(Span span, std::string_view reason) const { throw TooComplex{origin(span).span, reason}; }
 
 int Context::standing() const {
-  return (reach.trusted(at.route) ? 1 : 0) | (runs_as_caller(reach, at.route) ? 2 : 0) |
-         (reach.hop(at.route, StepKind::Trigger) != nullptr ? 4 : 0) |
+  return (reach.trusted(at.route) ? 1 : 0) | (runs_as_caller(reach, at.route) ? 2 : 0) | (in_trigger() ? 4 : 0) |
          (reach.hop(at.route, StepKind::GeneratedColumn) != nullptr ? 8 : 0) | (replacing ? 16 : 0) |
          (rows_vouched_for ? 32 : 0);
 }

@@ -45,6 +45,7 @@ class Context {
   bool mysql_family() const { return is_mysql_family(dialect()); }
   const catalog::Viewpoint& viewpoint() const;
   bool in_view() const { return at.route != direct && reach.steps[at.route].kind == StepKind::View; }
+  bool in_trigger() const { return reach.hop(at.route, StepKind::Trigger) != nullptr; }
 
   Origin origin(Span span) const { return {at.route == direct ? span : at.anchor, at.route}; }
   Problem& problem(ProblemKind kind, Span span, std::string message, std::string help = {});

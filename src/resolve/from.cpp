@@ -30,6 +30,13 @@ void await_right_join(Range& left, bool awaits) {
   for_each_leaf(left, [&](Range& leaf) { leaf.awaits_right_join = awaits; });
 }
 
+// SQLite's table functions can be named like tables, with their arguments in WHERE.
+const sql::Builtin* table_function_named(const Context& context, sql::Path name) {
+  if (!context.sqlite()) return nullptr;
+  const sql::Builtin* function = sql::find_function(Dialect::Sqlite, ascii_lower(name.back().text));
+  return function != nullptr && function->kind == sql::FunctionKind::SetReturning ? function : nullptr;
+}
+
 // TABLESAMPLE sees past the tables before it in FROM, to the outer query's. FOR SYSTEM_TIME may see either.
 void resolve_table_arguments(Context& context, const sql::TableRef& table, Scope& block) {
   if (table.arguments.empty()) return;
@@ -67,10 +74,27 @@ class FromClause {
 
   Range& table(const sql::TableRef& node) {
     Range* cte = node.name.size() == 1 ? refer_to_cte(context_, node.name.front(), block_) : nullptr;
-    if (cte == nullptr) return resolve_target(context_, node, block_);
+    if (cte == nullptr) return is_bare_function(node) ? bare_function(node) : resolve_target(context_, node, block_);
     resolve_table_arguments(context_, node, block_);
     give_alias(context_, *cte, node.alias);
     return *cte;
+  }
+
+  // Only a schema can tell that no table hides the function.
+  bool is_bare_function(const sql::TableRef& node) const {
+    const sql::Builtin* function = table_function_named(context_, node.name);
+    if (function == nullptr || !function->harmless) return false;
+    const catalog::Catalog* catalog = context_.setting.catalog;
+    const auto [schema, name] = sql::qualified(node.name);
+    return catalog != nullptr && !catalog->may_have_created(name) &&
+           catalog->find_relation(schema, name, context_.viewpoint()) == nullptr;
+  }
+
+  Range& bare_function(const sql::TableRef& node) {
+    const Span span = span_of(node.name);
+    const sql::Expr call{span, sql::Call{.name = node.name.last(1)}};
+    const sql::TableFunction::Entry entry{.call = &call};
+    return function({.entries = {&entry, 1}, .alias = node.alias}, span);
   }
 
   Scope& lateral_scope() {
@@ -227,12 +251,9 @@ void resolve_postponed(Context& context, Scope& block) {
 
 Range& resolve_target(Context& context, const sql::TableRef& table, Scope& block) {
   resolve_table_arguments(context, table, block);
-  // SQLite's table functions can be named like tables, with their arguments in WHERE.
-  const sql::Builtin* function =
-      context.sqlite() ? sql::find_function(Dialect::Sqlite, ascii_lower(table.name.back().text)) : nullptr;
-  if (function != nullptr && function->kind == sql::FunctionKind::SetReturning && !function->harmless) {
+  const sql::Builtin* function = table_function_named(context, table.name);
+  if (function != nullptr && !function->harmless)
     resolve_callee(context, {.name = table.name.last(1)}, block, span_of(table.name));
-  }
   Range& range = open_range(context, table.name, table.alias, table.only);
   rename_columns(context, range, table.alias.columns);
   return range;

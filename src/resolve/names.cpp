@@ -1,7 +1,6 @@
 #include "src/resolve/names.h"
 
 #include <algorithm>
-#include <array>
 
 #include "src/base/text.h"
 #include "src/resolve/fields.h"
@@ -31,25 +30,18 @@ bool has_unnamed_field(const Context& context, Range& range) {
 }
 
 // ctid, rowid and the like, which a table has without declaring them.
-std::optional<Field> implicit_field(const Context& context, Range& range, std::string_view name) {
-  static constexpr std::array<std::string_view, 6> system_columns = {"ctid", "xmin", "xmax",
-                                                                     "cmin", "cmax", "tableoid"};
+bool is_implicit_column(const Context& context, const Range& range, std::string_view name) {
   const catalog::Relation* relation = range.table != nullptr ? range.table->relation : nullptr;
-  if (relation == nullptr || relation->kind == catalog::RelationKind::View) return std::nullopt;
-  Field field{.name = name, .value = {.range = &range, .table = range.table}, .stored = true};
-  if (context.postgres()) return std::ranges::count(system_columns, name) != 0 ? std::optional(field) : std::nullopt;
+  if (relation == nullptr || relation->kind == catalog::RelationKind::View) return false;
+  if (context.postgres()) return is_one_of(name, {"ctid", "xmin", "xmax", "cmin", "cmax", "tableoid"});
+  return is_row_id(context.dialect(), name) && (!context.sqlite() || relation->has_rowid);
+}
 
-  if (!is_row_id(context.dialect(), name) || (context.sqlite() && !relation->has_rowid)) return std::nullopt;
-  for (const catalog::Key& key : relation->keys) {
-    if (key.columns.size() != 1 || (context.sqlite() && !key.primary)) continue;
-    const catalog::Column* column = key.columns.front();
-    if (column->type.kind == TypeKind::Integer && (field.value.column == nullptr || key.primary)) {
-      field.value.column = column;
-    }
-  }
-  field.name = {};
-  if (field.value.column == nullptr) field.name = name;
-  return field;
+// Whether `rowid` may be another name for the key's column. MySQL makes do with a unique key that cannot be NULL.
+bool may_be_row_id(const Context& context, const catalog::Relation& relation, const catalog::Key& key) {
+  if (context.postgres() || key.columns.size() != 1) return false;
+  if (context.sqlite()) return key.primary && key.columns.front()->auto_increment;
+  return key.primary || (key.columns.front()->not_null && std::ranges::none_of(relation.keys, &catalog::Key::primary));
 }
 
 Match match_schema(const Context& context, const Range& range, std::string_view written) {
@@ -142,8 +134,8 @@ class Collector {
       in_range(*range.left, sure && !range.merges_unknown);
       in_range(*range.right, sure && !range.merges_unknown);
       lookup_.unsettled = lookup_.unsettled || (range.merges_unknown && lookup_.candidates.size() > first + 1);
-    } else if (auto implicit = implicit_field(context_, range, name_.text)) {
-      add(*implicit, false);
+    } else if (is_implicit_column(context_, range, name_.text)) {
+      add_implicit(range);
     } else if (range.open && range.table != nullptr && !range.positions_unknown) {
       add({.name = name_.text, .value = {.range = &range, .table = range.table}, .stored = true}, false);
     } else if (range.open || (!context_.postgres() && has_unnamed_field(context_, range))) {
@@ -168,6 +160,17 @@ class Collector {
   }
 
  private:
+  void add_implicit(Range& range) {
+    const catalog::Relation& relation = *range.table->relation;
+    const size_t before = lookup_.candidates.size();
+    for (const catalog::Key& key : relation.keys) {
+      if (!may_be_row_id(context_, relation, key)) continue;
+      add({.value = {.range = &range, .table = range.table, .column = key.columns.front()}, .stored = true}, false);
+    }
+    if (range.open || lookup_.candidates.size() == before)
+      add({.name = name_.text, .value = {.range = &range, .table = range.table}, .stored = true}, false);
+  }
+
   void note_read_by_alias(const Value& output) {
     if (context_.dialect() != Dialect::Mysql || output.range == nullptr || output.range->table == nullptr) return;
     context_.reach.tables[output.range->table->use].read_by_alias = true;
@@ -205,6 +208,10 @@ bool is_row_id(Dialect dialect, std::string_view name) {
   const auto is = [&](std::string_view other) { return equal_ignoring_ascii_case(name, other); };
   return dialect == Dialect::Sqlite ? is("rowid") || is("oid") || is("_rowid_")
                                     : is_mysql_family(dialect) && is("_rowid");
+}
+
+bool may_mean_key(const Context& context, const Table& table, std::string_view column) {
+  return table.relation == nullptr && is_row_id(context.dialect(), column);
 }
 
 Lookup look_up(Context& context, sql::Path path, Scope& scope) {

@@ -27,6 +27,8 @@ Match match_beyond_ascii(std::string_view a, std::string_view b);
 
 // Whether the engine takes it for a table's integer key, unless a column has that name.
 bool is_row_id(Dialect dialect, std::string_view name);
+// Whether it is such a name, and no schema says which column it stands for.
+bool may_mean_key(const Context& context, const Table& table, std::string_view column);
 
 struct Lookup {
   struct Candidate {

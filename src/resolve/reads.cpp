@@ -32,6 +32,19 @@ void read_every_column(Context& context, Table& table, const Touch& touch) {
   }
 }
 
+// The rowid of a full-text table, which FTS4 also calls `docid`, is an integer key of its content table.
+bool is_document_id(const Field& field) {
+  const catalog::Column* column = field.value.column;
+  return column != nullptr ? column->hidden && column->name == "docid" : is_row_id(Dialect::Sqlite, field.name);
+}
+
+void read_integer_keys(Context& context, Table& table, Span span) {
+  for (const catalog::Key& key : table.relation->keys) {
+    if (key.columns.size() == 1 && key.columns.front()->type.kind == TypeKind::Integer)
+      read_field(context, field_of(table, *key.columns.front()), {.span = span, .certain = false});
+  }
+}
+
 // Reads what the column is made from, or shares its values with.
 void read_behind(Context& context, const Field& field, const Touch& touch) {
   Table& table = *field.value.table;
@@ -43,7 +56,7 @@ void read_behind(Context& context, const Field& field, const Touch& touch) {
   }
   if (column != nullptr && column->generated) trace_generated(context, table, *column, touch.span);
   // A full-text table's own name stands for all of its text.
-  if (column != nullptr && column->hidden && relation->is_virtual && column->type.kind != TypeKind::Integer) {
+  if (column != nullptr && column->hidden && relation->is_virtual && !is_document_id(field)) {
     read_every_column(context, table, {touch.span, ColumnVia::WholeRow, touch.certain});
   }
   if (const Field* inner = beneath_view(table, column)) read_field(context, *inner, touch);
@@ -58,6 +71,8 @@ void read_behind(Context& context, const Field& field, const Touch& touch) {
     const Field same = counterpart(context, *table.content, field);
     if (relation->shadow) {
       read_every_column(context, *table.content, {touch.span, ColumnVia::WholeRow, false});
+    } else if (is_document_id(field)) {
+      read_integer_keys(context, *table.content, touch.span);
     } else if (same.value.column != nullptr) {
       read_field(context, same, touch);
     }
@@ -83,7 +98,7 @@ void record_column(Context& context, const Table& table, const Field& field, Col
   use.via = touch.via;
   use.origin = context.origin(touch.span);
   use.certain = touch.certain;
-  use.maybe_key = table.relation == nullptr && is_row_id(context.dialect(), field.name);
+  use.maybe_key = may_mean_key(context, table, field.name);
   if (field.value.column != nullptr) use.defined_at = field.value.column->location;
   use.type = field.value.declared;
 }

@@ -84,7 +84,8 @@ void require_scopes(Context& context, Table& table) {
 
 void require_unchanged(Context& context, Table& table, std::string_view column, Var incoming, Span span) {
   for (const ScopedColumn& scoped : scoped_columns(context, table)) {
-    const bool named = column.empty() || fold_name(column) == scoped.entry->column.column;
+    const bool named =
+        column.empty() || fold_name(column) == scoped.entry->column.column || may_mean_key(context, table, column);
     if (named || (scoped.column != nullptr && scoped.column->generated)) {
       require(context, table, scoped, named ? incoming : no_var, ScopeFault::ChangesColumn, context.origin(span));
     }

@@ -73,8 +73,12 @@ void Grammar::text_or_bytes() {
 const Expr* Grammar::introduced_literal() {
   const Lexeme& charset = advance();
   if (!at(Lex::Bytes) && !at_plain_string()) fail_expecting("a string after the character set");
-  const std::string_view text = std::get<Literal>(primary()->node).text;
-  return make(charset.span, Literal{charset.key == "_binary" ? LiteralKind::Bytes : LiteralKind::String, text});
+  const Expr* value = primary();
+  const auto& written = std::get<Literal>(value->node);
+  if (charset.key == "_binary") return make(charset.span, Literal{LiteralKind::Bytes, written.text});
+  if (written.kind == LiteralKind::String) return make(charset.span, Literal{LiteralKind::String, written.text});
+  // The digits of `_utf8 0x24` are not the string's content.
+  return make(charset.span, Cast{value, {.path = path_of("char", charset.span)}});
 }
 
 const Expr* Grammar::typed_literal() {
