@@ -217,8 +217,9 @@ def test_the_audit_log_has_a_line_a_call_and_no_values(shop):
 @on_sqlite
 def test_memory_stays_flat(shop):
     line = b'{"jsonrpc":"2.0","id":0,"method":"tools/call","params":{"name":"get_first"}}'
-    no_quarantine = "quarantine_size_mb=0:thread_local_quarantine_size_kb=0"
-    with counter(shop, "pool max=1").serve(ASAN_OPTIONS=no_quarantine) as client:
+    # AddressSanitizer would hold on to freed blocks and stack frames for a while.
+    keep_nothing = "quarantine_size_mb=0:thread_local_quarantine_size_kb=0:detect_stack_use_after_return=0"
+    with counter(shop, "pool max=1").serve(ASAN_OPTIONS=keep_nothing) as client:
         def peak_after(calls):
             for _ in range(calls):
                 client.write(line)
