@@ -4,7 +4,8 @@
 //
 // JSON that has been put inside a quoted string has its own quotes spelt otherwise: `""` in a PostgreSQL row, `\"` in
 // an array, `\"\"` in an array of rows. Each such layer turns every quote and backslash into two characters, so the
-// spelling of a quote, `quote` below, also tells how wide a backslash is.
+// spelling of a quote, `quote` below, also tells how wide a backslash is. Some encoders, such as .NET's, write
+// `\u0022`.
 
 #include <optional>
 #include <string>
@@ -13,6 +14,7 @@
 namespace guard::json_tokens {
 
 inline constexpr std::string_view plain_quote = "\"";
+inline constexpr std::string_view coded_quote = "\\u0022";
 
 // Takes `\n`, `\r` and `\t` for blanks too, which is what a layer of JSON makes of them.
 size_t skip_blanks(std::string_view text, size_t at);
@@ -20,6 +22,11 @@ inline constexpr std::string_view parts_of_blanks = " \n\r\t\\nrt";
 
 // How the quote at `at` is spelt, or nothing if there is none.
 std::string_view quote_at(std::string_view text, size_t at);
+
+// What ends every quote that is spelt like this one.
+inline std::string_view mark_of(std::string_view quote) {
+  return quote.ends_with('"') ? plain_quote : coded_quote.substr(1);
+}
 
 // Just past the string that opens at `at`.
 size_t end_of_string(std::string_view text, size_t at, std::string_view quote = plain_quote);
@@ -32,5 +39,8 @@ std::string_view unquoted(std::string_view token);
 
 // A string token, decoded. Nothing where an escape is broken, so that there is no telling what a reader would see.
 std::optional<std::string> content_of(std::string_view token);
+
+// The name that stands between a key's quotes, through any layers. A broken escape loses its backslash.
+std::string key_name(std::string_view written);
 
 }  // namespace guard::json_tokens

@@ -62,16 +62,20 @@ std::optional<EmbeddedKey> embedded_key_at(std::string_view text, size_t at) {
   const std::string_view quote = json_tokens::quote_at(text, at);
   if (quote.empty()) return std::nullopt;
   const std::string_view rest = text.substr(at + quote.size());
-  const size_t size = std::min(rest.find('"'), rest.size()) - quote.find('"');
+  const std::string_view mark = json_tokens::mark_of(quote);
+  const size_t size = std::min(rest.find(mark), rest.size()) - quote.find(mark);
   if (size > rest.size() || !rest.substr(size).starts_with(quote)) return std::nullopt;
   const size_t colon = json_tokens::skip_blanks(text, at + size + 2 * quote.size());
   if (!text.substr(colon).starts_with(':')) return std::nullopt;
-  EmbeddedKey key{std::string(rest.substr(0, size)), quote, colon};
-  if (key.name.find('\\') == std::string::npos) return key;
-  std::string token = "\"";
-  for (size_t i = 0; i < size; i += rest[i] == '\\' ? quote.size() : 1) token += rest[i];
-  key.name = json_tokens::content_of(token + '"').value_or(key.name);
-  return key;
+  return EmbeddedKey{json_tokens::key_name(rest.substr(0, size)), quote, colon};
+}
+
+// As in `"name": in full, "ssn": nine digits`. No JSON value begins so.
+bool is_prose_at(std::string_view text, size_t at) {
+  text.remove_prefix(json_tokens::skip_blanks(text, at));
+  const std::string_view word = text.substr(0, text.find_first_of(" \t\r\n\\,]}"));
+  return !word.empty() && !is_digit(word[0]) && word.find_first_of("\"[{-") != 0 && word != "true" && word != "false" &&
+         word != "null";
 }
 
 }  // namespace
@@ -87,21 +91,20 @@ bool Scrubber::denies(std::string_view key) const {
                      [&](std::string_view denied) { return matches_wildcard(denied, folded); });
 }
 
-std::optional<std::string> Scrubber::undecodable(std::string_view written) const {
-  if (written.find("\\\"") != std::string_view::npos) return std::string(redaction_mask);
-  return redact(written, redactions_);
-}
-
 std::optional<std::string> Scrubber::text(std::string_view value, int encodings) const {
   if (idle()) return std::nullopt;
+  if (!looks_like_json(value)) return other_text(value, encodings);
+  if (encodings >= max_encodings) return std::string(redaction_mask);
+  auto pruned = json(value, encodings);
+  auto scrubbed = other_text(pruned ? *pruned : value, encodings);
+  return std::move(scrubbed ? scrubbed : pruned);
+}
+
+std::optional<std::string> Scrubber::other_text(std::string_view value, int encodings) const {
   std::optional<std::string> scrubbed;
   const auto adopt = [&](std::optional<std::string> changed) {
     if (changed) value = *(scrubbed = std::move(changed));
   };
-  if (looks_like_json(value)) {
-    if (encodings >= max_encodings) return std::string(redaction_mask);
-    adopt(json(value, encodings));
-  }
   adopt(without_embedded_keys(value));
   adopt(without_keys_in_hex(value, encodings));
   adopt(redact(value, redactions_));
@@ -109,12 +112,15 @@ std::optional<std::string> Scrubber::text(std::string_view value, int encodings)
 }
 
 std::optional<std::string> Scrubber::without_embedded_keys(std::string_view value) const {
-  if (denied_keys_.empty() || value.find('"') == std::string_view::npos) return std::nullopt;
+  const auto lacks = [&](std::string_view quote) { return value.find(quote) == std::string_view::npos; };
+  if (denied_keys_.empty() || (lacks(json_tokens::plain_quote) && lacks(json_tokens::coded_quote))) return std::nullopt;
+  const size_t first_object = value.find('{');
   Revision revision(value);
   for (size_t at = 0; at < value.size();) {
     if (const char before = value[at++]; before != '{' && before != ',') continue;
     at = json_tokens::skip_blanks(value, at);
     for (std::optional<EmbeddedKey> key; (key = embedded_key_at(value, at)) && denies(key->name);) {
+      if (at < first_object && is_prose_at(value, key->colon + 1)) break;
       at = revision.remove_member(at, key->colon, key->quote);
     }
   }
@@ -142,13 +148,17 @@ std::optional<std::string> Scrubber::json(std::string_view value, int encodings)
     const size_t end = json_tokens::end_of_string(value, at);
     const size_t next = json_tokens::skip_blanks(value, end);
     const std::string_view token = value.substr(at, end - at);
+    const std::string_view written = json_tokens::unquoted(token);
     const auto content = json_tokens::content_of(token);
-    if (value.substr(next).starts_with(':') && (!content || denies(*content))) {
+    if (value.substr(next).starts_with(':') && (content ? denies(*content) : denies(json_tokens::key_name(written)))) {
       at = revision.remove_member(at, next, json_tokens::plain_quote);
       continue;
     }
-    if (const auto scrubbed = content ? text(*content, encodings + 1) : undecodable(json_tokens::unquoted(token))) {
-      revision.replace(at, end, json_string(*scrubbed));
+    if (content) {
+      if (const auto scrubbed = text(*content, encodings + 1)) revision.replace(at, end, json_string(*scrubbed));
+    } else if (const auto scrubbed = other_text(written, encodings + 1)) {
+      // With a broken escape, as in "C:\dir", it is searched and changed as it is written.
+      revision.replace(at + 1, at + 1 + written.size(), *scrubbed);
     }
     at = end;
   }

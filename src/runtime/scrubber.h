@@ -27,12 +27,12 @@ class Scrubber {
  private:
   bool idle() const { return denied_keys_.empty() && redactions_.empty(); }
   bool denies(std::string_view key) const;
+  // All that does not take the value for JSON from its start.
+  std::optional<std::string> other_text(std::string_view value, int encodings) const;
   // Finds JSON anywhere in other text, however often it has been quoted on the way.
   std::optional<std::string> without_embedded_keys(std::string_view value) const;
   // Finds bytes as PostgreSQL prints them inside a row, an array or JSON: `\x7b7d`.
   std::optional<std::string> without_keys_in_hex(std::string_view value, int encodings) const;
-  // For a JSON string with a broken escape. If it has quotes inside, it may hold JSON, and is masked whole.
-  std::optional<std::string> undecodable(std::string_view written) const;
 
   std::vector<std::string_view> denied_keys_;
   std::vector<manifest::Redaction> redactions_;

@@ -5,6 +5,8 @@
 #include <nlohmann/json.hpp>
 #include <random>
 
+#include "src/base/text.h"
+
 namespace guard {
 namespace {
 
@@ -24,7 +26,8 @@ TEST(Scrubber, RemovesDeniedKeysAndNothingElse) {
            {R"({"\u0073sn" : 1, "a": "\ud800"})", R"({"a": "\ud800"})"},
            {R"({"a": "{\"ssn\": 1}"})", R"({"a": "{}"})"},
            {R"("{\"ssn\": 1}")", R"("{}")"},
-           {R"({"a": "{\"ssn\": \"\ud800\"}"})", R"({"a": "[redacted]"})"},
+           {R"({"a": "{\"ssn\": \"\ud800\"}"})", R"({"a": "{}"})"},
+           {R"({"\ssn": 1, "\d": 2})", R"({"\d": 2})"},
            {R"({"a": NaN, "ssn": "cut sho)", R"({"a": NaN)"},
            {R"([note] the "ssn" is kept apart)", R"([note] the "ssn" is kept apart)"},
            {R"("C:\dir" he said)", R"("C:\dir" he said)"},
@@ -47,13 +50,35 @@ TEST(Scrubber, FindsJsonInsideOtherText) {
            {R"({"a": "cut {\"ssn\": 12", "b": 1})", R"({"a": "cut {", "b": 1})"},
            {R"x((1,"\\x7b2273736e223a317d","\\x7b00ff",\x,\x7))x", R"x((1,"\\x7b7d","\\x7b00ff",\x,\x7))x"},
            // Where the quoting is not understood, the rest goes.
+           {R"(see {\u0022ssn\u0022:\u0022x\u005C\u0022, y\u0022})", "see {"},
            {R"(E'{"a": 1, "ssn": "x\\"y, z"}')", R"(E'{"a": 1)"},
            {R"(the "ssn": a number, "ssn" again)", R"(the "ssn": a number, "ssn" again)"},
            {R"x((ssn,"ssn",":"))x", R"x((ssn,"ssn",":"))x"},
+           {R"(cut": 1, "ssn": 2, "secret_a": true, "b": 3})", R"(cut": 1, "b": 3})"},
+           {R"(sent {"a": 1, "ssn": x123})", R"(sent {"a": 1})"},
        }) {
     EXPECT_EQ(denying().text(given).value_or(given), wanted);
   }
   EXPECT_EQ(denying().bytes(R"(sent {"ssn": 1})"), "sent {}");
+}
+
+TEST(Scrubber, FindsKeysWhoseLettersALayerHasEscaped) {
+  const std::string denied = fold_name("contraseña");
+  EXPECT_EQ(Scrubber({denied}, {}).text(R"(sent "{\"contrase\u00f1a\": 1}")"), R"(sent "{}")");
+}
+
+TEST(Scrubber, LeavesOrdinaryTextAlone) {
+  for (const char* text : {
+           R"([error] "C:\dir": not found, giving up)",
+           R"([warn] "C:\dir\" is missing)",
+           "[mail] \"one line\nand a \\\"quoted\\\" one\": the end",
+           R"(Fields: "name": in full, "ssn": nine digits. Ask before you add more.)",
+           R"(printf("\x22\x41\"%d\n", {1, \u0022}))",
+           R"(a,"b ""c"": d",{"",""},"\\")",
+       }) {
+    EXPECT_EQ(denying().text(text), std::nullopt) << text;
+    EXPECT_EQ(Scrubber({}, {Redaction::Email}).text(text), std::nullopt) << text;
+  }
 }
 
 // Gives a document, and the same without its denied keys.
@@ -94,6 +119,29 @@ std::string printed_within(bool row, std::string_view text) {
     printed += c;
   }
   return printed + (row ? "\")" : "\"}");
+}
+
+// As .NET writes an object that holds `text`.
+std::string with_coded_quotes(std::string_view text) {
+  std::string written = R"({"a":")";
+  for (const char c : text) written += c == '"' ? R"(\u0022)" : std::string(c == '\\' ? 2 : 1, c);
+  return written + "\"}";
+}
+
+TEST(Scrubber, FindsJsonWhoseQuotesAreCodes) {
+  std::mt19937 random(3);
+  for (int round = 0; round < 2000; ++round) {
+    const auto [whole, kept] = random_document(random, 4);
+    std::string given = whole.dump();
+    std::string wanted = kept.dump();
+    for (auto layers = 1 + random() % 4; layers > 0; --layers) {
+      const auto layer = random() % 4;
+      for (std::string* text : {&given, &wanted}) {
+        *text = layer < 2 ? printed_within(layer == 0, *text) : with_coded_quotes(*text);
+      }
+    }
+    ASSERT_EQ(denying().text("see " + given).value_or("see " + given), "see " + wanted) << given;
+  }
 }
 
 TEST(Scrubber, AgreesThroughAnyNestingOfRowsAndArrays) {
