@@ -44,18 +44,20 @@ class Planner {
     plan_.gaps.merge(later.plan_.gaps);
     on_whole_object_.merge(later.on_whole_object_);
     on_some_column_.merge(later.on_some_column_);
+    bystanders_.merge(later.bystanders_);
   }
 
   LeastPrivileges finish() && {
     // SELECT comes before UPDATE, which then falls on a column that can be read.
     for (const auto& [privilege, tool] : on_some_column_) {
-      if (plan_.granted.contains(privilege) || on_whole_object_.contains(privilege)) continue;
-      if (std::string column = spare_column(privilege); !column.empty()) {
-        plan_.granted[privilege].insert(std::move(column));
-      } else {
-        plan_.gaps.insert(fmt::format("{} needs a privilege on some column of {}, and none is known that it may use",
-                                      tool, privilege.object.qualified()));
-      }
+      if (grant_some_column(privilege)) continue;
+      plan_.gaps.insert(fmt::format("{} needs a privilege on some column of {}, and none is known that it may use",
+                                    tool, privilege.object.qualified()));
+    }
+    for (const auto& [table, tool] : bystanders_) {
+      if (!is_closed(table) && grant_some_column({ObjectKind::Table, object_of(table), Action::Select})) continue;
+      plan_.doubts.insert(fmt::format("{} may need SELECT on {}, which MariaDB opens for it and the policy denies",
+                                      tool, table.qualified()));
     }
     for (const Privilege& privilege : on_whole_object_) plan_.granted[privilege].clear();
     return std::move(plan_);
@@ -130,7 +132,11 @@ class Planner {
       if (counts(use)) add_table(reach, use, with_inserted_columns.contains(use.table));
       if (use.view) add_invoker_view(reach, use);
     }
-    if (dialect_ == Dialect::Mariadb && analysis_.catalog) add_bystanders(reach);
+    if (dialect_ == Dialect::Mariadb && analysis_.catalog) {
+      for (const TableName& table : mariadb_update_bystanders(reach, *analysis_.catalog)) {
+        bystanders_.try_emplace(table, tool_);
+      }
+    }
     for (const TypeUse& use : reach.types) {
       const bool own =
           !use.type.schema.empty() || (analysis_.catalog && analysis_.catalog->find_type({}, use.type.name));
@@ -177,7 +183,10 @@ class Planner {
       if (use.op != TableOp::Read) add_sequence(use.table);
       return;
     }
-    if (use.read_by_alias && !use.view) add_table_read_by_alias(use);
+    // MySQL looks for a privilege on a column of the alias's name, which only one on the whole table gives.
+    if (use.read_by_alias && !use.view) {
+      grant_whole_table(use, Action::Select, "uses a column's alias in an expression", "name the column instead");
+    }
     const auto on_some_column = [&](Action action) { on_some_column_.try_emplace(on_table(use, action), tool_); };
     switch (use.op) {
       case TableOp::Read:
@@ -189,7 +198,9 @@ class Planner {
         break;
       case TableOp::Insert:
         // MySQL takes `INSERT INTO t () VALUES ()` for a write of every column.
-        if (!names_columns && dialect_ == Dialect::Mysql) on_whole_object_.insert(on_table(use, Action::Insert));
+        if (!names_columns && dialect_ == Dialect::Mysql) {
+          grant_whole_table(use, Action::Insert, "inserts no column", "give one as DEFAULT instead");
+        }
         if (!names_columns && dialect_ != Dialect::Mysql) on_some_column(Action::Insert);
         break;
       case TableOp::Update:
@@ -202,30 +213,26 @@ class Planner {
     }
   }
 
-  // MySQL looks for a privilege on a column of the alias's name, which only one on the whole table gives.
-  void add_table_read_by_alias(const TableUse& use) {
-    const catalog::Relation* relation = relation_of(use.table);
-    const auto denied = [&](std::string_view column) {
-      return analysis_.policy.column_denial(use.table, column) != nullptr;
-    };
-    if (relation != nullptr ? std::ranges::any_of(relation->columns, denied, &catalog::Column::name) : denied("")) {
-      plan_.doubts.insert(
-          fmt::format("{} uses an alias for a column of {} in an expression, which MySQL denies "
-                      "without SELECT on the denied columns too: name the column instead",
-                      tool_, use.table.qualified()));
-    } else {
-      on_whole_object_.insert(on_table(use, Action::Select));
-    }
+  bool is_closed(const TableName& table) const { return analysis_.policy.access(table).access == Access::None; }
+
+  bool is_denied(const TableName& table, std::string_view column) const {
+    return analysis_.policy.column_denial(table, column) != nullptr;
   }
 
-  void add_bystanders(const Reach& reach) {
-    for (const TableName& table : mariadb_update_bystanders(reach, *analysis_.catalog)) {
-      if (analysis_.policy.access(table).access == Access::None) {
-        plan_.doubts.insert(fmt::format("{} may need SELECT on {}, which MariaDB opens for it and the policy denies",
-                                        tool_, table.qualified()));
-      } else {
-        on_some_column_.try_emplace({ObjectKind::Table, object_of(table), Action::Select}, tool_);
-      }
+  bool may_have_denied_column(const TableName& table) const {
+    const catalog::Relation* relation = relation_of(table);
+    if (relation == nullptr || relation->uncertain_columns) return is_denied(table, "");
+    return analysis_.policy.own_column_denial(table) != nullptr ||
+           std::ranges::any_of(relation->columns, [&](const auto* column) { return is_denied(table, column->name); });
+  }
+
+  // For a quirk of MySQL's, which is never reason enough to open what the policy denies.
+  void grant_whole_table(const TableUse& use, Action action, std::string_view cause, std::string_view remedy) {
+    if (is_closed(use.table) || may_have_denied_column(use.table)) {
+      plan_.doubts.insert(fmt::format("{} {}, for which MySQL wants all of {}, and the policy denies that: {}", tool_,
+                                      cause, use.table.qualified(), remedy));
+    } else {
+      on_whole_object_.insert(on_table(use, action));
     }
   }
 
@@ -234,10 +241,14 @@ class Planner {
     const catalog::Relation* view = relation_of(use.table);
     if (view == nullptr || !view->as_caller || !runs_as_caller(reach, use.origin.route)) return;
     if (!opened_views_.insert(view).second) return;
+    add(reach_of_selecting("*", *view), true);
+  }
+
+  Reach reach_of_selecting(std::string_view output, const catalog::Relation& relation) const {
     const PolicySet no_policy;
-    add(resolve::reach_of("SELECT * FROM " + manifest::quoted_name(dialect_, view->schema, view->name),
-                          {dialect_, analysis_.catalog.get(), &no_policy}),
-        true);
+    return resolve::reach_of(
+        fmt::format("SELECT {} FROM {}", output, manifest::quoted_name(dialect_, relation.schema, relation.name)),
+        {dialect_, analysis_.catalog.get(), &no_policy});
   }
 
   void add_sequence(const TableName& sequence) {
@@ -263,6 +274,25 @@ class Planner {
     plan_.doubts.insert(fmt::format("the {} {} is not fully analysed, and may need more", kind, name));
   }
 
+  // False if there is none that the policy allows.
+  bool grant_some_column(const Privilege& privilege) {
+    if (plan_.granted.contains(privilege) || on_whole_object_.contains(privilege)) return true;
+    const std::string column = spare_column(privilege);
+    if (!column.empty()) plan_.granted[privilege].insert(column);
+    return !column.empty();
+  }
+
+  // A view's column, or a generated one, can show a denied one under another name.
+  bool shows_denied(const TableName& table, const catalog::Relation* relation, const std::string& column) const {
+    if (is_denied(table, column)) return true;
+    if (relation == nullptr || !analysis_.policy.restricts_reads()) return false;
+    const Reach reach = reach_of_selecting(manifest::quoted_name(dialect_, column), *relation);
+    return std::ranges::any_of(reach.columns, [&](const ColumnUse& use) {
+      const TableName& source = reach.tables[use.table].table;
+      return use.origin.route != direct && (is_closed(source) || is_denied(source, use.column));
+    });
+  }
+
   // For count(*) and row locks any column will do, so take one that gives little away: never a denied one, and for
   // UPDATE not one that keys or scopes rest on if there is another.
   std::string spare_column(const Privilege& privilege) const {
@@ -274,11 +304,13 @@ class Planner {
     if (relation != nullptr) {
       for (const catalog::Column* column : relation->columns) columns.push_back(column->name);
     }
-    std::erase_if(columns, [&](const std::string& name) { return analysis_.policy.column_denial(table, name); });
     std::ranges::stable_partition(columns, [&](const std::string& name) {
       return is_structural(table, relation, name) == (privilege.action == Action::Select);
     });
-    return columns.empty() ? "" : columns.front();
+    const auto spare =
+        std::ranges::find_if(columns, [&](const std::string& name) { return !shows_denied(table, relation, name); });
+    if (spare != columns.end()) return *spare;
+    return "";
   }
 
   bool is_structural(const TableName& table, const catalog::Relation* relation, const std::string& name) const {
@@ -296,6 +328,7 @@ class Planner {
   LeastPrivileges plan_;
   std::set<Privilege> on_whole_object_;
   std::map<Privilege, std::string_view> on_some_column_;  // with the first tool that needs it
+  std::map<TableName, std::string_view> bystanders_;      // likewise
   std::set<const catalog::Relation*> opened_views_;
 };
 

@@ -229,6 +229,29 @@ def test_no_quirk_of_an_engine_opens_what_the_policy_denies(folder):
     run = role(folder, "UPDATE p, by_owner v SET p.x = 1 WHERE p.id = v.x", "--schema", "s.sql", dialect="mariadb",
                top='policy { table p write; table log none; allow-trigger "on_change" }')
     assert "may need SELECT on log" in run.stderr and "`log`" not in run.stdout
+    run = role(folder, "UPDATE p, by_owner v SET p.x = 1 WHERE p.id = v.x", "--schema", "s.sql", dialect="mariadb",
+               top='policy { table p write; deny-column "log.*"; allow-trigger "on_change" }')
+    assert "may need SELECT on log" in run.stderr and "`log`" not in run.stdout
+    run = role(folder, "INSERT INTO a () VALUES ()", "--schema", "s.sql", dialect="mysql",
+               top='policy { table a write; deny-column "a.y" }')
+    assert "give one as DEFAULT instead" in run.stderr and "INSERT ON" not in run.stdout
+    run = role(folder, "SELECT x AS q FROM a ORDER BY q + 1", "--schema", "s.sql", dialect="mysql",
+               top='policy { deny-column "a.not_in_the_schema_yet" }')
+    assert "name the column instead" in run.stderr and "SELECT ON" not in run.stdout
+
+
+@pytest.mark.parametrize("dialect, statement", [
+    ("postgres", "SELECT count(*) FROM people"), ("postgres", "SELECT count(*) FROM v"),
+    ("mysql", "SELECT count(*) FROM v"), ("mariadb", "UPDATE p SET id = 1 WHERE id IN (SELECT id FROM p)")])
+def test_a_spare_column_is_never_made_from_a_denied_one(folder, dialect, statement):
+    trigger = "CREATE TRIGGER c AFTER UPDATE ON p FOR EACH ROW INSERT INTO log (n) SELECT max(age) FROM v;"
+    folder.write("s.sql", """
+        CREATE TABLE people (tail text GENERATED ALWAYS AS (right(ssn, 4)) STORED, ssn text, age int);
+        CREATE VIEW v AS SELECT ssn AS renamed, age FROM people;
+        CREATE TABLE p (id int); CREATE TABLE log (n int);""" + (trigger if dialect == "mariadb" else ""))
+    run = role(folder, statement, "--schema", "s.sql", dialect=dialect,
+               top='policy { table p write; table log write; deny-column "people.ssn" }')
+    assert [name in run.stdout for name in ("age", "tail", "renamed")] == [True, False, False]
 
 
 def test_a_migration_that_cannot_be_read_gives_only_a_warning(folder):
