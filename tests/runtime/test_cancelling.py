@@ -82,6 +82,17 @@ def test_a_cancelled_write_commits_nothing(shop, log, lock_outlasts_it):
         assert client.unread_replies() == []
 
 
+@on_postgres
+def test_a_call_is_cancelled_while_its_table_is_locked_for_a_migration(shop, log):
+    with tools(shop).serve("--audit", log) as client, contextlib.closing(shop.connect()) as migration:
+        migration.cursor().execute("BEGIN; LOCK TABLE orders")
+        number = client.start("raise_all")
+        await_statement(shop, "total + 1")
+        client.write(lines(cancellation(number)))
+        wait_until(lambda: outcomes(log) == ["cancelled"])
+        wait_until(lambda: shop.running_statements("total + 1") == 0)
+
+
 @on_sqlite
 def test_only_the_named_call_is_cancelled(shop, log):
     with tools(shop).serve("--audit", log) as client:

@@ -63,12 +63,13 @@ class PostgresConnection final : public Connection {
     const manifest::Tool& tool = call.tool;
     const bool writable = needs_writable_transaction(tool);
     if (writable && peer_hung_up(PQsocket(session_.handle()))) session_.spoil();
-    const auto plan = plan_of(tool);
+    // Preparing waits for a table that a migration has locked.
+    const auto plan = session_.unless(call.cancelled, [&] { return plan_of(tool); });
     if (!plan) return retryable_if_lost(plan.error());
     if (!session_.usable()) return retryable_if_lost(connection_lost().value());
 
     send(tool, **plan, call.values);
-    auto written = receive(call, **plan);
+    auto written = session_.unless(call.cancelled, [&] { return receive(call, **plan); });
     session_.finish();
     if (written && tool.writes()) {
       written = may_commit(call, *written);
@@ -161,7 +162,7 @@ class PostgresConnection final : public Connection {
   }
 
   Fallible<Written> receive(const Call& call, const Plan& plan) {
-    auto ready = session_.flush(&call.cancelled);
+    auto ready = session_.flush();
     if (ready && plan.widening_probe) ready = session_.receive_success().and_then(not_widened);
     if (!ready) return tl::unexpected(ready.error());
     if (!plan.write_counter) return receive_rows(call.tool, call.rows);

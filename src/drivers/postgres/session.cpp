@@ -130,8 +130,7 @@ void Session::send(const Query& query) {
                                nullptr, nullptr, 0) == 0;
 }
 
-Fallible<void> Session::flush(const CancelCheck* cancelled) {
-  cancelled_ = cancelled;
+Fallible<void> Session::flush() {
   deadline_ = Clock::now() + std::chrono::milliseconds(timeout_ms_) + grace;
   spoilt_ = spoilt_ || PQpipelineSync(handle()) == 0;
   for (; preamble_ > 0; --preamble_) {
@@ -186,7 +185,6 @@ void Session::finish() {
   preamble_ = 0;
   while (!spoilt_ && PQresultStatus(receive().get()) != PGRES_PIPELINE_SYNC) {
   }
-  cancelled_ = nullptr;
 }
 
 Fallible<Result> Session::round_trip(const Query& query) {

@@ -39,11 +39,19 @@ class Session {
   // The server may have stopped, or the connection may only be out of step. Either way it is of no more use.
   void spoil() { spoilt_ = true; }
 
+  // Calls `work`, whose waits end early if the call is `cancelled`.
+  auto unless(const CancelCheck& cancelled, auto work) {
+    cancelled_ = &cancelled;
+    auto outcome = work();
+    cancelled_ = nullptr;
+    return outcome;
+  }
+
   // A writable transaction stays open after `finish`. Any other is read-only, and ends there.
   void begin(bool writable);
   void send(const Query& query);
-  // Sends it all, and reads the answers to `begin`. Until `finish`, a wait ends early if the call is `cancelled`.
-  Fallible<void> flush(const CancelCheck* cancelled = nullptr);
+  // Sends it all, and reads the answers to `begin`.
+  Fallible<void> flush();
   // The next result, whatever its status. Null if the server is lost, or silent until `deadline`.
   Result receive(Clock::time_point deadline);
   Result receive() { return receive(deadline_); }
