@@ -1,5 +1,9 @@
 #include <gtest/gtest.h>
 
+#include <future>
+#include <thread>
+
+#include "src/drivers/sqlite/lock_queue.h"
 #include "src/runtime/idempotency.h"
 #include "src/runtime/rate_limiter.h"
 
@@ -7,6 +11,25 @@ namespace guard {
 namespace {
 
 using namespace std::chrono_literals;
+
+TEST(LockQueue, NobodyGetsAheadOfOneWhoWaits) {
+  sqlite_driver::LockQueue queue;
+  const int first = 0;
+  const int second = 0;
+  const auto at_once = [] { return true; };
+  ASSERT_TRUE(queue.await_turn(&first, at_once));
+  std::atomic<bool> waiting = false;
+  auto turn = std::async(std::launch::async, [&] {
+    return queue.await_turn(&second, [&] {
+      waiting = true;
+      return false;
+    });
+  });
+  while (!waiting) std::this_thread::yield();
+  queue.leave(&first);
+  EXPECT_FALSE(queue.await_turn(&first, at_once));
+  EXPECT_TRUE(turn.get());
+}
 
 TEST(RateLimiter, NoWindowHoldsMoreThanTheCount) {
   RateLimiter limiter(2, 10s);

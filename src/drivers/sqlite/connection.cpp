@@ -6,11 +6,13 @@
 #include <mutex>
 #include <thread>
 #include <unordered_map>
+#include <utility>
 
 #include "src/base/overloaded.h"
 #include "src/base/text.h"
 #include "src/drivers/sqlite/dsn.h"
 #include "src/drivers/sqlite/errors.h"
+#include "src/drivers/sqlite/lock_queue.h"
 
 namespace guard::sqlite_driver {
 namespace {
@@ -86,25 +88,50 @@ struct Displaced {
   }
 };
 
+// A process serves one database.
+LockQueue& lock_queue() {
+  static LockQueue queue;
+  return queue;
+}
+
 // When SQLite should stop working, or waiting for a lock.
 struct Patience {
   std::chrono::milliseconds for_locks;
   Clock::time_point deadline = Clock::time_point::max();
   const CancelCheck* cancelled = nullptr;
   Clock::time_point locked_since;
+  bool in_line = false;
 
   bool spent() const { return Clock::now() > deadline || (cancelled != nullptr && (*cancelled)()); }
-  void end_call() { *this = {for_locks}; }
+  bool spent_on_lock() const { return spent() || Clock::now() >= locked_since + for_locks; }
+  void end_call() {
+    deadline = Clock::time_point::max();
+    cancelled = nullptr;
+  }
+
+  bool await_turn() {
+    if (std::exchange(in_line, true)) return true;
+    locked_since = Clock::now();
+    return lock_queue().await_turn(this, [this] { return spent_on_lock(); });
+  }
+  static void leave_line(Patience* self) {
+    if (std::exchange(self->in_line, false)) lock_queue().leave(self);
+  }
 
   static int on_progress(void* self) { return static_cast<Patience*>(self)->spent() ? 1 : 0; }
   static int on_lock(void* self, int tries) {
     auto& patience = *static_cast<Patience*>(self);
     if (tries == 0) patience.locked_since = Clock::now();
-    if (patience.spent() || Clock::now() >= patience.locked_since + patience.for_locks) return 0;
+    // What only reads lines up once it has found the database locked.
+    if (!patience.await_turn()) return 0;
+    if (patience.spent_on_lock()) return 0;
     std::this_thread::sleep_for(std::min(std::chrono::milliseconds(tries + 1), cancellation_interval));
     return 1;
   }
 };
+
+// Whatever may meet a lock holds one.
+using PlaceInLine = Owned<Patience, Patience::leave_line>;
 
 class SqliteConnection final : public Connection {
  public:
@@ -119,6 +146,7 @@ class SqliteConnection final : public Connection {
   Fallible<Written> run(const Call& call) override {
     patience_.deadline = Clock::now() + std::chrono::milliseconds(timeout_ms_);
     patience_.cancelled = &call.cancelled;
+    const PlaceInLine place(&patience_);
     const bool writes = call.tool.writes();
     auto written = set_query_only(!writes).and_then(
         [&] { return writes ? write(call) : step_through(call).map([] { return Written{}; }); });
@@ -133,6 +161,7 @@ class SqliteConnection final : public Connection {
   bool reusable() const override { return !in_transaction() && plans_.size() <= max_cached_statements; }
 
   Fallible<std::vector<LiveColumn>> describe(const manifest::Tool& tool) override {
+    const PlaceInLine place(&patience_);
     return plan_of(tool).map([&](const Plan* plan) {
       std::vector<LiveColumn> columns;
       for (const std::string_view name : column_names(plan->statement.get())) columns.push_back({std::string(name)});
@@ -142,12 +171,17 @@ class SqliteConnection final : public Connection {
 
   Fallible<Credential> credential() override { return Credential{}; }
 
+  Fallible<void> set_pragma(const std::string& pragma) {
+    const PlaceInLine place(&patience_);
+    return execute(("PRAGMA " + pragma).c_str());
+  }
+
+ private:
   Fallible<void> execute(const char* sql) {
     if (sqlite3_exec(handle(), sql, nullptr, nullptr, nullptr) != SQLITE_OK) return failure();
     return {};
   }
 
- private:
   sqlite3* handle() const { return database_.get(); }
   bool in_transaction() const { return sqlite3_get_autocommit(handle()) == 0; }
   tl::unexpected<Failure> failure() const { return tl::unexpected(last_failure(handle(), timeout_ms_)); }
@@ -213,6 +247,7 @@ class SqliteConnection final : public Connection {
   }
 
   Fallible<Written> write(const Call& call) {
+    if (!patience_.await_turn()) return tl::unexpected(stayed_locked());
     if (const auto begun = execute("BEGIN IMMEDIATE"); !begun) return tl::unexpected(begun.error());
     const manifest::Tool& tool = call.tool;
     const sqlite3_int64 total_before = sqlite3_total_changes64(handle());
@@ -270,7 +305,7 @@ Fallible<std::unique_ptr<Connection>> connect(const manifest::Manifest& manifest
                                                        std::max(dsn->busy_timeout_ms, 0));
   for (const std::string& pragma : dsn->pragmas) {
     if (!writable && pragma.starts_with("journal_mode")) continue;
-    if (const auto set = connection->execute(("PRAGMA " + pragma).c_str()); !set) return tl::unexpected(set.error());
+    if (const auto set = connection->set_pragma(pragma); !set) return tl::unexpected(set.error());
   }
   return connection;
 }

@@ -6,6 +6,8 @@
 
 namespace guard::sqlite_driver {
 
+Failure stayed_locked() { return {ErrorCode::Timeout, "the database stayed locked by another connection"}; }
+
 Failure last_failure(sqlite3* database, uint64_t timeout_ms) {
   const int code = sqlite3_errcode(database);
   const std::string_view message = sqlite3_errmsg(database);
@@ -13,7 +15,7 @@ Failure last_failure(sqlite3* database, uint64_t timeout_ms) {
     case SQLITE_INTERRUPT:
       return timed_out(timeout_ms).value();
     case SQLITE_BUSY:
-      return {ErrorCode::Timeout, "the database stayed locked by another connection"};
+      return stayed_locked();
     case SQLITE_CONSTRAINT:
       // These name only columns and constraints. A trigger's message can be anything.
       return {ErrorCode::ConstraintViolation,

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <condition_variable>
+#include <functional>
+#include <mutex>
+#include <vector>
+
+namespace guard::sqlite_driver {
+
+// SQLite keeps no queue for its lock: whoever asks at the right moment gets it, and under steady writes another
+// starves. So our own connections line up here. Safe to share between threads.
+class LockQueue {
+ public:
+  // Waits to be the first in line. False if it has had to `give_up`. Either way it is in line until it leaves.
+  bool await_turn(const void* who, const std::function<bool()>& give_up);
+  void leave(const void* who);
+
+ private:
+  std::mutex mutex_;
+  std::condition_variable moved_;
+  std::vector<const void*> line_;
+};
+
+}  // namespace guard::sqlite_driver
