@@ -72,6 +72,7 @@ void apply(const Session& session, const ddl::Unreadable& unreadable);
 // A migration in another language. session.script is its text.
 void apply_foreign_migration(const Session& session);
 void apply_missing_script(const Session& session, std::string_view path, std::string_view reason);
+void mark_everything(const Session& session);
 // For a rename that may or may not have happened.
 void mark_maybe_renamed(const Session& session, StoredRelation& relation);
 void mark_columns_uncertain(const Session& session, StoredRelation& relation);

@@ -80,7 +80,7 @@ void place(const Store& store, StoredRelation& table, const Column* column, cons
 void add(const Session& session, StoredRelation& table, const ddl::AddColumn& part) {
   const ddl::ColumnSpec& spec = part.column;
   if (StoredColumn* present = session.store.column(table, spec.name.text)) {
-    present->maybe_absent &= !session.surely_runs(spec.name.text);
+    present->maybe_absent &= !session.surely_alters(table.name, spec.name.text);
     if (part.if_not_exists || session.condition != nullptr) return;
     // The options of a column that a parent or a type supplies.
     present->local = !table.is_partition;
@@ -91,7 +91,7 @@ void add(const Session& session, StoredRelation& table, const ddl::AddColumn& pa
   }
   StoredColumn* column = add_column(session, table, column_from(session, spec, table));
   if (column == nullptr) return;
-  column->maybe_absent = table.created != session.store.now() && !session.surely_runs(column->name);
+  column->maybe_absent = table.created != session.store.now() && !session.surely_alters(table.name, column->name);
   if (is_serial(session, spec)) give_sequence(session, table, *column);
   place(session.store, table, column, spec);
   if (table.children.empty()) return;
@@ -131,7 +131,7 @@ bool is_generated_from(const Store& store, const StoredColumn& column, std::stri
 void drop(const Session& session, StoredRelation& table, const ddl::DropColumn& part, bool only) {
   const Store& store = session.store;
   if (store.column(table, part.name.text) == nullptr) return;
-  if (!session.surely_runs(part.name.text)) return mark_columns_uncertain(session, table);
+  if (!session.surely_alters(table.name, part.name.text)) return mark_columns_uncertain(session, table);
   for (StoredRelation* member : family_of(table)) {
     StoredColumn* column = store.column(*member, part.name.text);
     if (column == nullptr) continue;
@@ -181,7 +181,7 @@ NewNames new_names(const Session& session, StoredRelation& table, sql::List<ddl:
     const auto frees_it = [&, wanted = to](auto other) { return store.same_name(other.first, wanted); };
     if (from == to || store.column(table, from) == nullptr) continue;
     if (store.column(table, to) != nullptr && std::ranges::none_of(asked, frees_it)) continue;
-    if (!session.surely_runs(from, to)) mark_maybe_renamed(session, table);
+    if (!session.surely_alters(table.name, from, to)) mark_maybe_renamed(session, table);
     names.emplace_back(from, to);
   }
   return names;

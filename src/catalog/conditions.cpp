@@ -9,10 +9,10 @@ using Answer = Answers::Answer;
 using ddl::Lookup;
 using ddl::Sought;
 
-uint8_t kind_bit(RelationKind kind) {
-  switch (kind) {
+uint8_t kind_bit(const StoredRelation& relation) {
+  switch (relation.kind) {
     case RelationKind::Table:
-      return Lookup::tables;
+      return relation.partitioned ? Lookup::partitioned_tables : Lookup::plain_tables;
     case RelationKind::View:
       return Lookup::views;
     case RelationKind::MaterializedView:
@@ -23,17 +23,22 @@ uint8_t kind_bit(RelationKind kind) {
   return 0;
 }
 
+std::string_view schema_sought(const Session& session, const Lookup& lookup) {
+  const bool current = lookup.schema.empty() && lookup.unqualified == ddl::Unqualified::CurrentSchema;
+  return current && session.is_postgres() ? session.schema_for({}) : lookup.schema;
+}
+
 std::vector<StoredRelation*> relations_sought(const Session& session, const Lookup& lookup) {
   Store& store = session.store;
+  const std::string_view schema = schema_sought(session, lookup);
   std::vector<StoredRelation*> relations;
   if (lookup.relation.empty()) {
     relations = store.live_relations();
-    std::erase_if(relations, [&](const auto* it) {
-      return !lookup.schema.empty() && !it->schema.empty() && it->schema != lookup.schema;
-    });
-  } else if (lookup.schema.empty() && !lookup.on_path) {
+    std::erase_if(relations,
+                  [&](const auto* it) { return !schema.empty() && !it->schema.empty() && it->schema != schema; });
+  } else if (schema.empty() && lookup.unqualified == ddl::Unqualified::AnySchema) {
     relations = store.relations_named(lookup.relation);
-  } else if (StoredRelation* relation = store.relation_then({lookup.schema, lookup.relation}, session.here())) {
+  } else if (StoredRelation* relation = store.relation_then({schema, lookup.relation}, session.here())) {
     relations = {relation};
   }
   return relations;
@@ -43,8 +48,10 @@ Answer answer_in(const Store& store, const StoredRelation& relation, const Looku
   const auto has = [&](const auto& parts) {
     return std::ranges::any_of(parts, [&](const auto& part) { return store.same_name(part.name, lookup.name); });
   };
-  const bool surely_there = !relation.maybe_absent && !relation.maybe_renamed;
-  if ((kind_bit(relation.kind) & lookup.kinds) == 0) return {false, surely_there};
+  // Which catalogs list a temporary table differs from engine to engine.
+  const bool surely_there =
+      !relation.maybe_absent && !relation.maybe_renamed && relation.schema != store.temporary_schema();
+  if ((kind_bit(relation) & lookup.kinds) == 0) return {false, surely_there};
   if (lookup.sought == Sought::Relation) return {true, surely_there};
   if (lookup.sought == Sought::Trigger) return {has(relation.own_triggers)};
   if (lookup.sought == Sought::Constraint) return {has(relation.own_keys) || has(relation.foreign_keys)};
@@ -58,10 +65,12 @@ Answer answer_among_relations(const Session& session, const Lookup& lookup) {
   const auto relations = relations_sought(session, lookup);
   Answer among{false,
                !relations.empty() && !lookup.relation.empty() && !session.store.may_have_created(lookup.relation)};
+  bool surely_found = false;
   for (const StoredRelation* relation : relations) {
     const Answer answer = answer_in(session.store, *relation, lookup);
-    if (answer.found && answer.sure) return answer;
-    among = {among.found || answer.found, among.sure && answer.sure};
+    surely_found |= answer.found && answer.sure;
+    among = {among.found || answer.found, surely_found || (among.sure && answer.sure),
+             among.several || (among.found && answer.found)};
   }
   return among;
 }
@@ -74,9 +83,9 @@ Answer answer_to(const Session& session, const Lookup& lookup) {
     case Sought::Extension:
       return {store.has_extension(lookup.name)};
     case Sought::Type:
-      return {store.type_then({lookup.schema, lookup.name}, session.here()) != nullptr};
+      return {store.type_then({schema_sought(session, lookup), lookup.name}, session.here()) != nullptr};
     case Sought::Routine:
-      return {!store.routines_then({lookup.schema, lookup.name}, session.here()).empty()};
+      return {!store.routines_then({schema_sought(session, lookup), lookup.name}, session.here()).empty()};
     case Sought::Relation:
     case Sought::Column:
     case Sought::Constraint:
@@ -90,28 +99,33 @@ Answer answer_to(const Session& session, const Lookup& lookup) {
 
 void Answers::ask(const Session& session, const Lookup& lookup) { answers_[&lookup] = answer_to(session, lookup); }
 
-std::optional<bool> Answers::holds(const ddl::Condition* condition,
-                                   std::initializer_list<std::string_view> own_names) const {
+bool Answers::Own::includes(const Lookup& lookup) const {
+  const bool elsewhere =
+      !table.empty() && !lookup.relation.empty() && !equal_ignoring_ascii_case(table, lookup.relation);
+  return !elsewhere && std::ranges::any_of(
+                           names, [&](std::string_view name) { return equal_ignoring_ascii_case(name, lookup.name); });
+}
+
+std::optional<bool> Answers::holds(const ddl::Condition* condition, const Own& own) const {
   if (condition == nullptr) return true;
   switch (condition->form) {
     case ddl::Condition::Form::Unknown:
       break;
     case ddl::Condition::Form::Attempt:
       return true;
-    case ddl::Condition::Form::Found: {
+    case ddl::Condition::Form::Found:
+    case ddl::Condition::Form::FoundOnce: {
       const auto answer = answers_.find(condition->lookup);
-      const auto is_sought = [&](std::string_view name) {
-        return equal_ignoring_ascii_case(name, condition->lookup->name);
-      };
-      if (answer == answers_.end() || (!answer->second.sure && std::ranges::none_of(own_names, is_sought))) break;
+      if (answer == answers_.end() || (!answer->second.sure && !own.includes(*condition->lookup))) break;
+      if (answer->second.several && condition->form == ddl::Condition::Form::FoundOnce) break;
       return answer->second.found;
     }
     case ddl::Condition::Form::Not:
-      if (const auto inner = holds(condition->first, own_names)) return !*inner;
+      if (const auto inner = holds(condition->first, own)) return !*inner;
       break;
     case ddl::Condition::Form::Both: {
-      const auto first = holds(condition->first, own_names);
-      const auto second = holds(condition->second, own_names);
+      const auto first = holds(condition->first, own);
+      const auto second = holds(condition->second, own);
       if (first == false || second == false) return false;
       if (first && second) return true;
       break;

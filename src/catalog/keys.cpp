@@ -145,6 +145,10 @@ void add_foreign_key(const Session& session, StoredRelation& table, const ddl::A
   made.cleared_on_delete = columns_named(session.store, table, key.cleared_on_delete);
   made.written = copy_of(key, session.store.arena());
   made.viewpoint = session.remember_here();
+  if (session.is_postgres() && (key.on_delete != KeyAction::None || key.on_update != KeyAction::None)) {
+    StoredRelation* parent = session.find(key.parent);
+    (parent != nullptr ? parent->cascades_to : session.store.cascades_from_unknown).push_back(&table);
+  }
   // A second of one name stays too: either may be the one in force.
   table.foreign_keys.push_back(std::move(made));
 }
@@ -152,7 +156,7 @@ void add_foreign_key(const Session& session, StoredRelation& table, const ddl::A
 void drop_constraint(const Session& session, StoredRelation& table, const ddl::DropConstraint& drop) {
   const auto named = is_named(session.store, drop.name.text);
   if (drop.kind != ddl::ConstraintKind::ForeignKey) std::erase_if(table.own_keys, named);
-  if (drop.kind != ddl::ConstraintKind::Key && session.surely_runs(drop.name.text)) {
+  if (drop.kind != ddl::ConstraintKind::Key && session.surely_alters(table.name, drop.name.text)) {
     std::erase_if(table.foreign_keys, named);
   }
 }

@@ -166,7 +166,8 @@ void apply(const Session& session, const ddl::CreateType& create) {
 void apply(const Session& session, const ddl::Drop& drop) {
   const ddl::Object& object = drop.object;
   const std::string name(qualified(object.name).name);
-  if (object.kind != ObjectKind::Index && !session.surely_runs(name)) return maybe_drop(session, object);
+  if (object.kind != ObjectKind::Index && !session.surely_alters(qualified(object.table).name, name))
+    return maybe_drop(session, object);
   switch (object.kind) {
     case ObjectKind::Relation:
     case ObjectKind::View:

@@ -3,19 +3,18 @@
 #include <fmt/core.h>
 #include <sys/stat.h>
 
-#include <tuple>
 #include <utility>
 
 #include "grammar/sql/ddl/script.h"
 #include "src/base/overloaded.h"
 #include "src/catalog/apply.h"
-#include "src/catalog/set_off.h"
 
 namespace guard::catalog {
 namespace {
 
 constexpr size_t deepest_calls = 32;
 constexpr size_t most_invoked_changes = 100'000;
+constexpr size_t more_for_each_statement = 256;
 constexpr int deepest_includes = 32;
 constexpr size_t most_includes = 10'000;
 
@@ -61,6 +60,21 @@ void add_geometry_column(const Session& session, sql::List<std::string_view> arg
   }
 }
 
+// The routine that a change may drop or replace.
+std::optional<std::string_view> routine_taken_away(const ddl::Change& change) {
+  if (const auto* create = std::get_if<ddl::CreateFunction>(&change.node)) return qualified(create->name).name;
+  const auto* drop = std::get_if<ddl::Drop>(&change.node);
+  if (drop == nullptr || drop->object.kind != ddl::ObjectKind::Function) return std::nullopt;
+  return qualified(drop->object.name).name;
+}
+
+Session inside(const StoredFunction& routine, Session session) {
+  session.script = routine.script;
+  const auto& own_path = routine.body.viewpoint.search_path;
+  if (session.is_postgres() && !own_path.empty()) session.search_path = own_path;
+  return session;
+}
+
 bool is_regular_file(const std::string& path) {
   struct stat status{};
   return ::stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode);
@@ -82,14 +96,17 @@ void Replay::start(Script& script) {
   session_.script = {script.source, {0, static_cast<uint32_t>(script.source->text().size())}};
   session_.where = {script.source, script.source->line_span(0)};
   apply_foreign_migration(session_);
+  changed_since_write_ = true;
 }
 
 void Replay::run(Passage passage, const ddl::Condition* condition) {
   if (repeated_) return;
   sql::List<ddl::Change> changes = passage.changes;
+  statements_ += changes.size();
   const bool needed_later = !std::ranges::all_of(changes, leaves_no_reference);
   if (needed_later) changes = passage.arena->list(changes);
   for (const ddl::Change& change : changes) {
+    if (const auto routine = routine_taken_away(change)) fire_event_triggers(routine);
     session_.script = passage.section;
     session_.where = session_.locate(change.span);
     session_.condition = ddl::both(condition, change.condition, session_.store.arena());
@@ -116,6 +133,7 @@ void Replay::run(const ddl::Change& change, Session& session) {
 void Replay::carry_out(const ddl::Change& change, Session& session) {
   Store& store = session.store;
   store.tick();
+  changed_since_write_ |= bears_on_schema(change) || ddl::is_any_of<ddl::SetSearchPath>(change);
   if (const auto* routine = std::get_if<ddl::CreateFunction>(&change.node))
     some_routine_holds_ddl_ |= holds_ddl(routine->code);
   std::visit(Overloaded{
@@ -186,15 +204,9 @@ void Replay::invoke(const ddl::Invoke& call, Session& session) {
   for (const StoredFunction* routine : find_routines(session, call.name, std::nullopt)) {
     const ddl::Block* effects = routine->written != nullptr ? routine->written->code.effects : nullptr;
     if (effects == nullptr || std::ranges::count(running_, routine) > 0) continue;
-    if (invoked_changes_ > most_invoked_changes) return;
-    invoked_changes_ += effects->changes.size();
-    if (running_.size() == deepest_calls || invoked_changes_ > most_invoked_changes) {
-      invoked_changes_ = most_invoked_changes + 1;
-      return apply_missing_script(session, routine->name, "its calls go too deep, or do too much");
-    }
+    if (!can_afford(*routine, *effects, session)) return;
     running_.push_back(routine);
-    Session inner = session;
-    inner.script = routine->script;
+    Session inner = inside(*routine, session);
     const auto is_known = [](std::string_view argument) { return !argument.empty(); };
     if (std::ranges::any_of(call.arguments, is_known)) inner.arguments = call.arguments;
     for (const ddl::Change& change : effects->changes) {
@@ -205,28 +217,57 @@ void Replay::invoke(const ddl::Invoke& call, Session& session) {
   }
 }
 
+bool Replay::can_afford(const StoredFunction& routine, const ddl::Block& effects, const Session& session) {
+  if (gave_up_on_calls_) return false;
+  invoked_changes_ += effects.changes.size();
+  const size_t allowed = most_invoked_changes + more_for_each_statement * statements_;
+  if (running_.size() < deepest_calls && invoked_changes_ <= allowed) return true;
+  gave_up_on_calls_ = session.where;
+  apply_missing_script(session, routine.name, "its calls go too deep, or do too much");
+  return false;
+}
+
 void Replay::write(ddl::Write write, const Session& session) {
-  if (ddl::may_store_ddl(write)) session.store.stored_sql.emplace(write.text);
-  if (some_routine_holds_ddl_ && session.is_postgres())
-    run_perhaps(ddl_routines_set_off(session.store, write), session);
+  if (ddl::may_store_ddl(write)) changed_since_write_ |= session.store.stored_sql.emplace(write.text).second;
+  if (!some_routine_holds_ddl_ || !session.is_postgres() || gave_up_on_calls_) return;
+  if (changed_since_write_) {
+    set_off_.reset();
+    perhaps_ran_ = std::unordered_set<const StoredFunction*>();
+  }
+  if (!set_off_) set_off_.emplace(session.store);
+  const auto routines = set_off_->by(write);
+  // What a routine adds on its first run may give the others more to do. After that it only repeats itself.
+  const size_t ran_before = perhaps_ran_.size();
+  perhaps_ran_.insert(routines.begin(), routines.end());
+  if (perhaps_ran_.size() > ran_before) set_off_.reset();
+  run_perhaps(routines, session);
+  changed_since_write_ = false;
+}
+
+void Replay::fire_event_triggers(std::optional<std::string_view> function) {
+  const size_t definitions = definitions_;
+  // By index, since one may create another.
+  for (size_t i = 0, count = event_triggers_.size(); i < count; ++i) {
+    if (function && *function != qualified(event_triggers_[i].function).name) continue;
+    const EventTrigger trigger = event_triggers_[i];
+    if (trigger.definitions_before != definitions)
+      run_perhaps(SetOff(session_.store).by(trigger.function), trigger.session);
+  }
 }
 
 void Replay::run_perhaps(const std::vector<const StoredFunction*>& routines, const Session& session) {
-  // Copies, since one may redefine another.
-  std::vector<std::tuple<const StoredFunction*, Location, const ddl::Block*>> bodies;
-  bodies.reserve(routines.size());
-  for (const StoredFunction* routine : routines)
-    bodies.emplace_back(routine, routine->script, routine->written->code.effects);
-  for (const auto& [routine, script, effects] : bodies) {
-    if (perhaps_ran_[routine] == definitions_) continue;
-    Session inner = session;
-    inner.script = script;
+  // Taken first, since one may redefine another.
+  std::vector<std::pair<Session, const ddl::Block*>> bodies;
+  for (const StoredFunction* routine : routines) {
+    const ddl::Block* effects = routine->written->code.effects;
+    if (can_afford(*routine, *effects, session)) bodies.emplace_back(inside(*routine, session), effects);
+  }
+  for (auto& [inner, effects] : bodies) {
     inner.condition = &ddl::unknown_condition;
     inner.arguments = {};
     for (const ddl::Change& change : effects->changes) {
-      if (bears_on_schema(change)) run(change, inner);
+      if (bears_on_schema(change) || ddl::is_any_of<ddl::SetSearchPath>(change)) run(change, inner);
     }
-    perhaps_ran_[routine] = definitions_;
   }
 }
 
@@ -234,9 +275,9 @@ void Replay::include(std::string_view path, const Session& session) {
   const std::string beside = path_beside(*session.script.source, path);
   const std::string found = is_regular_file(beside) ? beside : std::string(path);
   if (!is_regular_file(found)) return apply_missing_script(session, path, "no such file");
-  if (includes_ > most_includes) return;
+  if (gave_up_on_includes_) return;
   if (++includes_ > most_includes || include_depth_ == deepest_includes) {
-    includes_ = most_includes + 1;
+    gave_up_on_includes_ = session.where;
     return apply_missing_script(session, path, "includes go too deep, or are too many");
   }
   auto script = open_script(session.dialect(), found, ScriptKind::Sql, files_);
@@ -251,11 +292,7 @@ void Replay::include(std::string_view path, const Session& session) {
 }
 
 void Replay::finish() {
-  const size_t definitions = definitions_;
-  for (const EventTrigger& trigger : std::exchange(event_triggers_, {})) {
-    if (trigger.definitions_before == definitions) continue;
-    run_perhaps(ddl_routines_set_off(session_.store, trigger.function), trigger.session);
-  }
+  fire_event_triggers(std::nullopt);
   end_connection();
   add_extension_tables(session_);
   wake();
@@ -271,6 +308,12 @@ void Replay::finish() {
     }
     carry_out(*waiting.change, session);
     wake();
+  }
+  // What was passed over since may have changed the later tables too.
+  for (const Location cause : {gave_up_on_calls_, gave_up_on_includes_}) {
+    if (!cause) continue;
+    session_.where = cause;
+    mark_everything(session_);
   }
   session_.store.tick();
   link(session_);

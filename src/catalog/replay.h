@@ -6,6 +6,7 @@
 
 #include "src/catalog/script.h"
 #include "src/catalog/session.h"
+#include "src/catalog/set_off.h"
 
 namespace guard::catalog {
 
@@ -42,8 +43,12 @@ class Replay {
   void wake();
   void invoke(const ddl::Invoke& call, Session& session);
   void write(ddl::Write write, const Session& session);
+  // Those of this function, or all of them.
+  void fire_event_triggers(std::optional<std::string_view> function);
   // Whether and how often they run is not known.
   void run_perhaps(const std::vector<const StoredFunction*>& routines, const Session& session);
+  // False, with the schema in doubt, once routines have done more than the size of the scripts can account for.
+  bool can_afford(const StoredFunction& routine, const ddl::Block& effects, const Session& session);
   void include(std::string_view path, const Session& session);
   void end_connection();
 
@@ -58,9 +63,15 @@ class Replay {
   std::vector<StoredRelation*> temporary_;
   std::vector<const StoredFunction*> running_;
   bool some_routine_holds_ddl_ = false;
-  std::unordered_map<const StoredFunction*, size_t> perhaps_ran_;  // with definitions_ after its last run
+  // Both start anew after any change that may give a write more to set off.
+  std::optional<SetOff> set_off_;
+  std::unordered_set<const StoredFunction*> perhaps_ran_;
+  bool changed_since_write_ = false;
   std::vector<EventTrigger> event_triggers_;
+  size_t statements_ = 0;
   size_t invoked_changes_ = 0;
+  Location gave_up_on_calls_;
+  Location gave_up_on_includes_;
   size_t includes_ = 0;
   int include_depth_ = 0;
   size_t definitions_ = 0;

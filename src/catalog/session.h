@@ -44,7 +44,11 @@ struct Session {
   // Whether the statement can be taken to run. The names are those that it takes away or gives.
   template <class... Names>
   bool surely_runs(const Names&... own_names) const {
-    return answers.holds(condition, {std::string_view(own_names)...}) == true;
+    return answers.holds(condition, {{std::string_view(own_names)...}}) == true;
+  }
+  template <class... Names>
+  bool surely_alters(std::string_view table, const Names&... own_names) const {
+    return answers.holds(condition, {{std::string_view(own_names)...}, table}) == true;
   }
   bool never_runs() const { return answers.holds(condition, {}) == false; }
 

@@ -108,6 +108,8 @@ class Store final : public Catalog {
   // The tables that have had a key or a trigger of each lower-case name, since a DROP may not say.
   std::unordered_multimap<std::string, StoredRelation*> key_owners;
   std::unordered_multimap<std::string, StoredRelation*> trigger_owners;
+  // The tables whose foreign keys act on the changes of a table that was not yet there.
+  std::vector<StoredRelation*> cascades_from_unknown;
   // The writes that may have put DDL into a table, where dynamic SQL can find it.
   std::set<std::string> stored_sql;
   // The names that relations have taken since this was last emptied.

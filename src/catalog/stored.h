@@ -68,6 +68,8 @@ struct StoredRelation : Relation {
   std::vector<StoredTrigger> own_triggers;
   std::vector<StoredRelation*> owned_sequences;
   std::vector<StoredRelation*> dependent_views;  // those that named it at some time
+  std::vector<StoredRelation*> cascades_to;      // those whose foreign keys acted on its changes at some time
+  bool partitioned = false;
   bool strict = false;
   std::string content_name;
 

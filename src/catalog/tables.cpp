@@ -146,6 +146,7 @@ void apply(const Session& session, const ddl::CreateTable& create) {
   if (defined == nullptr) return;
   StoredRelation& table = *defined;
   table.strict = create.strict;
+  table.partitioned = create.partitioned;
   table.has_rowid = session.dialect() == Dialect::Sqlite && !create.without_rowid;
   if (create.module) return define_virtual_table(session, table, create);
 

@@ -38,16 +38,6 @@ Relations suspects_of(const Session& session, const ddl::Unreadable& unreadable)
   });
 }
 
-void mark_everything(const Session& session) {
-  for (StoredRelation* relation : every_relation(session.store)) {
-    mark_columns_uncertain(session, *relation);
-    mark(relation->uncertain_writes, session.where);
-    if (relation->query) mark(relation->uncertain_reads, session.where);
-    relation->maybe_absent = true;
-  }
-  session.store.note_possible_relation("*", session.where);
-}
-
 // A new database holds only what its scripts put there, so SQL that comes from data is spelt out in them: in a write,
 // or in a routine that the block calls.
 void mark_replaced_by_stored_sql(const Session& session, std::string_view block) {
@@ -99,6 +89,16 @@ bool mark_dynamic(const Session& session, const ddl::Unreadable& unreadable) {
 }
 
 }  // namespace
+
+void mark_everything(const Session& session) {
+  for (StoredRelation* relation : every_relation(session.store)) {
+    mark_columns_uncertain(session, *relation);
+    mark(relation->uncertain_writes, session.where);
+    if (relation->query) mark(relation->uncertain_reads, session.where);
+    relation->maybe_absent = true;
+  }
+  session.store.note_possible_relation("*", session.where);
+}
 
 void mark_columns_uncertain(const Session& session, StoredRelation& relation) {
   for (StoredRelation* member : family_of(relation)) mark(member->uncertain_columns, session.where);

@@ -49,7 +49,9 @@ class Definition {
     if (table_.columns.empty()) add("content");
     add(table_.name, true);
     add(fts5 ? "rank" : "docid", true);
-    if (!fts5) add(language_column, true);
+    if (fts5) return;
+    make_rowid(stored(table_.columns.back()));
+    add(language_column, true);
   }
 
   // The words of a full-text table.
@@ -72,6 +74,7 @@ class Definition {
       const std::string_view text = trim(argument);
       add(leading_name(text.starts_with('+') ? text.substr(1) : text));
     }
+    if (!table_.columns.empty()) make_rowid(stored(table_.columns.front()));
   }
 
   void unknown(bool may_read_other_tables) {
@@ -80,6 +83,13 @@ class Definition {
   }
 
  private:
+  // As an INTEGER PRIMARY KEY is.
+  void make_rowid(StoredColumn& column) {
+    column.declared_type = "integer";
+    column.type = {TypeKind::Integer};
+    add_key(session_, table_, {.columns = std::array{sql::Name{column.name}}, .primary = true});
+  }
+
   void add(std::string_view name, bool hidden = false) {
     StoredColumn column;
     column.name = name;

@@ -104,6 +104,36 @@ TEST(Limits, DeepAndCircularSchemasEnd) {
   EXPECT_TRUE(Loaded(Dialect::Mysql, doubling + "CALL p30();").find("t")->uncertain_writes);
 }
 
+TEST(Limits, WhatIsPassedOverLeavesLaterTablesInDoubt) {
+  std::string script = "CREATE PROCEDURE p0() DROP TABLE IF EXISTS u;";
+  for (int i = 1; i <= 40; ++i) script += fmt::format("CREATE PROCEDURE p{}() CALL p{}();", i, i - 1);
+  script += "CALL p40(); CREATE TABLE t (a int); CREATE PROCEDURE widen() ALTER TABLE t ADD secret int; CALL widen();";
+  EXPECT_TRUE(Loaded(Dialect::Mysql, script).find("t")->uncertain_columns);
+}
+
+TEST(Limits, ManyCallsThatLoadDataLeaveNoDoubt) {
+  const Loaded loaded(Dialect::Postgres, "CREATE TABLE t (a int); CREATE PROCEDURE fill() LANGUAGE sql AS $$" +
+                                             repeated("INSERT INTO t VALUES (1);", 50) + "$$;" +
+                                             repeated("CALL fill();", 3000));
+  EXPECT_TRUE(loaded.warnings.empty());
+}
+
+// Were each write to run them all again, they would soon do too much.
+TEST(Limits, TriggersThatSetEachOtherOffRunOnlyWhileThatAddsSomething) {
+  constexpr int tables = 1000;
+  std::string script;
+  for (int i = 0; i < tables; ++i) {
+    script += fmt::format(
+        "CREATE TABLE t{0} (a int); CREATE FUNCTION f{0}() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN "
+        "ALTER TABLE t{0} ADD b int; ALTER TABLE t{0} ADD c int; INSERT INTO t{1} VALUES (1); END $$;"
+        "CREATE TRIGGER g AFTER INSERT ON t{0} EXECUTE FUNCTION f{0}();",
+        i, (i + 1) % tables);
+  }
+  const Loaded loaded(Dialect::Postgres, script + repeated("INSERT INTO t0 VALUES (1);", tables));
+  EXPECT_TRUE(loaded.warnings.empty());
+  EXPECT_EQ(loaded.find("t999")->columns.size(), 3);
+}
+
 // Only what spans several portions shows their order, their offsets, and what outlives their memory.
 TEST(LargeScript, IsReplayedAsOneText) {
   std::string tables = "ALTER TABLE t999 ADD early int; CREATE TABLE t0 (id int PRIMARY KEY);\n";

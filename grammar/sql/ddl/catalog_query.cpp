@@ -54,7 +54,9 @@ bool joins_catalogs(std::string_view column) {
 
 // Of pg_class.relkind and information_schema's table_type; none for what is not told apart here.
 uint8_t kinds_called(std::string_view value) {
-  if (is_one_of(value, {"r", "BASE TABLE"})) return Lookup::tables;
+  if (value == "BASE TABLE") return Lookup::tables;
+  if (value == "r") return Lookup::plain_tables;
+  if (value == "p") return Lookup::partitioned_tables;
   if (is_one_of(value, {"v", "VIEW"})) return Lookup::views;
   return value == "m" ? Lookup::materialized_views : value == "S" ? Lookup::sequences : 0;
 }
@@ -75,6 +77,8 @@ class QueryReader {
       query_.narrowed |= !lookup.name.empty() && !lookup.relation.empty();
       lookup.name = lookup.relation = lookup.name.empty() ? lookup.relation : lookup.name;
     }
+    // The names that were found may then be those of different rows.
+    if (joined_ && query_.narrowed) return std::nullopt;
     return lookup.name.empty() ? std::nullopt : std::optional(query_);
   }
 
@@ -97,6 +101,7 @@ class QueryReader {
       subject_ = known;
       return true;
     }
+    joined_ = true;
     // The other must only say where the subject lies.
     const Sought place = std::min(subject_->sought, known->sought);
     query_.narrowed |= subject_->sought == known->sought || (place != Sought::Schema && place != Sought::Relation);
@@ -149,7 +154,7 @@ class QueryReader {
     if (is_one_of(column, {"table_schema", "constraint_schema", "trigger_schema", "routine_schema", "sequence_schema",
                            "schemaname", "nspname"})) {
       const bool current = constant.find('{') != std::string_view::npos;
-      lookup.on_path |= current;
+      if (current) lookup.unqualified = Unqualified::CurrentSchema;
       return current || fill(lookup.schema);
     }
     if (is_one_of(column, {"relkind", "table_type"}) && kinds_called(constant) != 0) {
@@ -169,13 +174,14 @@ class QueryReader {
     if (name.empty() || !lookup.relation.empty() || !lookup.schema.empty()) return false;
     lookup.relation = name;
     lookup.schema = schema;
-    lookup.on_path = true;
+    if (lookup.unqualified == Unqualified::AnySchema) lookup.unqualified = Unqualified::OnPath;
     return true;
   }
 
   const ConstantOf& constant_of_;
   Arena& arena_;
   const SystemTable* subject_ = nullptr;
+  bool joined_ = false;
   std::vector<const Expr*> filters_;
   CatalogQuery query_;
 };

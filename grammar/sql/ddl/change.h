@@ -146,6 +146,7 @@ struct CreateTable {
   IfExists if_exists = IfExists::Fail;
   bool temporary = false;
   Path of_type;
+  bool partitioned = false;
   bool from_query = false;
   const Query* query = nullptr;  // null where it cannot be read
   List<Name> query_columns;

@@ -11,21 +11,24 @@ namespace guard::sql::ddl {
 
 enum class Sought : uint8_t { Schema, Extension, Type, Routine, Relation, Column, Constraint, Trigger };
 
+enum class Unqualified : uint8_t { AnySchema, OnPath, CurrentSchema };
+
 // A question to the system catalogs. As a change, it marks the point at which it is asked.
 struct Lookup {
-  static constexpr uint8_t tables = 1, views = 2, materialized_views = 4, sequences = 8, any_kind = 15;
+  static constexpr uint8_t plain_tables = 1, partitioned_tables = 2, views = 4, materialized_views = 8, sequences = 16;
+  static constexpr uint8_t tables = plain_tables | partitioned_tables, any_kind = 31;
 
   Sought sought = Sought::Relation;
   std::string_view name;
   std::string_view relation;  // that it is, or belongs to; empty for any
-  std::string_view schema;    // empty for any, unless `on_path`
-  bool on_path = false;
-  uint8_t kinds = any_kind;  // of the relation
+  std::string_view schema;
+  Unqualified unqualified = Unqualified::AnySchema;  // where to look without one
+  uint8_t kinds = any_kind;                          // of the relation
 };
 
 // Wherever one is pointed at, null means "always".
 struct Condition {
-  enum class Form : uint8_t { Unknown, Attempt, Found, Not, Both };
+  enum class Form : uint8_t { Unknown, Attempt, Found, FoundOnce, Not, Both };
 
   Form form = Form::Unknown;
   uint16_t size = 1;  // of the whole tree

@@ -79,7 +79,7 @@ Finding ConditionReader::of_call(const Expr& expression, const Condition* rows) 
                         : function == "to_regproc" ? Sought::Routine
                                                    : Sought::Schema;
   if (name.empty()) return {};
-  return {found({sought, name, sought == Sought::Relation ? name : "", schema, true}), true};
+  return {found({sought, name, sought == Sought::Relation ? name : "", schema, Unqualified::OnPath}), true};
 }
 
 Finding ConditionReader::of_subquery(const Subquery& subquery) {
@@ -125,6 +125,8 @@ const Condition* ConditionReader::of_comparison(const Operation& comparison, con
   if (number == nullptr) return &unknown_condition;
   const std::string test = std::string(qualified(comparison.symbol).name).append(ascii_lower(number->text));
   const Condition* some = condition(comparison.operands[0], rows);
+  if (test == "=1" && some->form == Condition::Form::Found)
+    return arena_.make(Condition{.form = Condition::Form::FoundOnce, .lookup = some->lookup});
   if (is_one_of(test, {">0", ">=1", "=1", "<>0", "!=0", "=true"})) return some;
   return is_one_of(test, {"=0", "<=0", "<1", "=false"}) ? negation(some, arena_) : &unknown_condition;
 }

@@ -70,7 +70,7 @@ class MysqlReader final : public Reader {
   // ---- mysql_routines.cpp
   void create_trigger(IfExists if_exists);
   void create_routine(IfExists if_exists, bool procedure);
-  List<Parameter> parameters();
+  List<Parameter> parameters(Path routine);
   void characteristics(CreateFunction& routine);
   // Reads a routine's body, whose DDL becomes its effects.
   Code body();
@@ -88,6 +88,7 @@ class MysqlReader final : public Reader {
   bool quoted_;
   bool in_body_ = false;
   Variables variables_;
+  std::set<std::string> without_outputs_;  // this script's routines that have only IN parameters, in lower case
   uint32_t last_change_end_ = 0;
 };
 

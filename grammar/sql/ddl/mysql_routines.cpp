@@ -18,11 +18,14 @@ void MysqlReader::create_trigger(IfExists if_exists) {
   emit(trigger);
 }
 
-List<Parameter> MysqlReader::parameters() {
+List<Parameter> MysqlReader::parameters(Path routine) {
+  const std::string name = ascii_lower(routine.back().text);
+  without_outputs_.insert(name);
   std::vector<Parameter> found;
   in_.expect("(");
   for (bool more = !in_.at(")"); more; more = in_.accept(",")) {
-    in_.accept_any("in", "out", "inout");
+    in_.accept("in");
+    if (in_.accept_any("out", "inout")) without_outputs_.erase(name);
     Parameter parameter{.name = in_.name("a parameter name")};
     parameter.type = in_.type_name();
     skip_item();
@@ -49,7 +52,7 @@ void MysqlReader::characteristics(CreateFunction& routine) {
 void MysqlReader::create_routine(IfExists if_exists, bool procedure) {
   CreateFunction routine{.procedure = procedure, .if_exists = if_not_exists(if_exists), .as_caller = false};
   routine.name = in_.path("a routine name");
-  routine.parameters = parameters();
+  routine.parameters = parameters(routine.name);
   if (!procedure) {
     in_.expect("returns");
     routine.returns = in_.type_name();
@@ -63,11 +66,11 @@ void MysqlReader::create_routine(IfExists if_exists, bool procedure) {
 Code MysqlReader::body() {
   Draft draft;
   std::vector<Change> outer_changes = std::exchange(changes_, {});
-  Variables::Scope outer_scope = variables_.swap_scope({});
+  Variables::Scope outer_scope = variables_.enter_routine();
   const Span first = in_.peek().span;
   last_change_end_ = first.begin;
   compound(draft);
-  variables_.swap_scope(std::move(outer_scope));
+  variables_.leave_routine(std::move(outer_scope));
   const std::vector<Change> effects = std::exchange(changes_, std::move(outer_changes));
   return {.statements = arena().list(draft.statements),
           .variables = arena().list(draft.variables),

@@ -222,13 +222,14 @@ void MysqlReader::query_or_write(Draft& draft) {
     if (in_.at(Lex::Invalid) || in_.at_any("create", "alter", "drop")) expect_end();
     const bool assigned = (in_into && !in_.at(",")) || in_.peek(1).key == ":=";
     const std::string variable = (in_.at(Lex::Variable) ? "@" : "") + std::string(assigned ? in_.peek().text : "");
-    if (assigned) variables_.assign(variable, variables_.value_of(query), condition_);
+    if (assigned) variables_.select_into(variable, query, condition_);
     in_into = in_.at("into") || (in_into && (in_.at(",") || in_.peek(1).key == ","));
   }
 }
 
 void MysqlReader::call(Draft& draft) {
   Invoke invoke{.name = in_.path("a procedure name")};
+  const bool may_set_arguments = !without_outputs_.contains(ascii_lower(invoke.name.back().text));
   std::vector<std::string_view> arguments;
   for (bool more = in_.accept("(") && !in_.at(")"); more; more = in_.accept(",")) {
     const Expr* argument = attempt([&] { return in_.expression(); });
@@ -240,10 +241,12 @@ void MysqlReader::call(Draft& draft) {
     }
     const auto values = variables_.value_of(argument).strings;
     arguments.push_back(values.size() == 1 && values[0].constant ? arena().text(values[0].text) : "");
+    if (argument != nullptr && may_set_arguments) variables_.lend(*argument);
     skip_item();
   }
   skip_data();
   invoke.arguments = arena().list(arguments);
+  variables_.forget_after_call();
   draft.procedures.push_back(invoke.name);
   emit(invoke);
 }
@@ -261,7 +264,9 @@ void MysqlReader::execute(const Variables::Value& statements) {
     if (constant && !quoted_) {
       // With no other string to prepare, the script would fail.
       const Condition* condition = statements.strings.size() > 1 ? chosen : nullptr;
-      emit_quoted(MysqlReader(dialect_, arena().text(text), arena(), true).read(), condition);
+      MysqlReader quoted(dialect_, arena().text(text), arena(), true);
+      emit_quoted(quoted.read(), condition);
+      variables_.forget_those_of(quoted.variables_);
     } else {
       emit(Unreadable{"it runs SQL that is built at run time", as_constant(text, arena()), true, context});
     }

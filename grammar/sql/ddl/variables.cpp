@@ -10,6 +10,28 @@ constexpr size_t longest_string = size_t{16} << 10;
 
 Variables::Strings unknown_string() { return Variables::Value().strings; }
 
+// In lower case; empty for an expression that is no variable.
+std::string variable_named(const Expr& expression) {
+  if (const auto* user = std::get_if<Variable>(&expression.node))
+    return !user->system && user->assigned == nullptr ? "@" + ascii_lower(user->name.text) : "";
+  const auto* local = std::get_if<ColumnRef>(&expression.node);
+  return local != nullptr && local->path.size() == 1 ? ascii_lower(local->path[0].text) : "";
+}
+
+bool aggregates(const Expr* expression) {
+  if (expression == nullptr) return false;
+  const auto& node = expression->node;
+  if (const auto* call = std::get_if<Call>(&node)) {
+    return is_one_of(function_called(*expression), {"count", "max", "min", "sum", "group_concat"}) ||
+           std::ranges::any_of(call->arguments, aggregates);
+  }
+  if (const auto* choice = std::get_if<Case>(&node))
+    return aggregates(choice->subject) || std::ranges::any_of(choice->branches, aggregates, &When::condition);
+  if (const auto* variable = std::get_if<Variable>(&node)) return aggregates(variable->assigned);
+  const auto* operation = std::get_if<Operation>(&node);
+  return operation != nullptr && std::ranges::any_of(operation->operands, aggregates);
+}
+
 }  // namespace
 
 Variables::Value Variables::value_of(const Expr* expression) {
@@ -40,15 +62,51 @@ void Variables::assign(const std::string& variable, Value value, const Condition
         either(both(condition, value.finding.holds, arena()), both(skipped, &unknown_condition, arena()), arena());
   }
   held = std::move(value);
+  if (variable.starts_with('@')) set_since_call_.insert(ascii_lower(variable));
+}
+
+// Null if it always has a row.
+const Condition* Variables::has_result(const Query* query) {
+  const auto* select = query != nullptr ? std::get_if<Select>(&query->body) : nullptr;
+  if (select == nullptr || query->offset != nullptr || select->having != nullptr) return &unknown_condition;
+  const bool one_row = select->group_by.empty() && std::ranges::any_of(select->outputs, aggregates, &Output::value);
+  return one_row ? nullptr : has_rows(*select);
+}
+
+void Variables::select_into(const std::string& variable, const Query* query, const Condition* condition) {
+  const auto held = scope_.find(ascii_lower(variable));
+  const bool holds_null = held == scope_.end() || held->second.strings.empty();
+  assign(variable, value_of(query), holds_null ? condition : both(condition, has_result(query), arena()));
+}
+
+void Variables::lend(const Expr& argument) {
+  const auto held = scope_.find(variable_named(argument));
+  if (held != scope_.end() && !held->first.empty() && !held->second.is_current_schema) held->second = {};
+}
+
+void Variables::forget_those_of(const Variables& other) {
+  for (const auto& [name, value] : other.scope_) scope_[name] = {};
+}
+
+void Variables::forget_after_call() {
+  for (const std::string& name : std::exchange(set_since_call_, {})) {
+    const auto held = scope_.find(name);
+    if (held == scope_.end()) continue;
+    held->second.finding = {};
+    if (set_by_routines_.contains(name) && !held->second.is_current_schema) held->second = {};
+  }
+}
+
+void Variables::leave_routine(Scope outer) {
+  for (const auto& [name, value] : std::exchange(scope_, std::move(outer))) {
+    if (!name.starts_with('@')) continue;
+    set_by_routines_.insert(name);
+    set_since_call_.insert(name);
+  }
 }
 
 const Variables::Value* Variables::held_in(const Expr& variable) const {
-  const auto* user = std::get_if<Variable>(&variable.node);
-  const auto* local = std::get_if<ColumnRef>(&variable.node);
-  const std::string name = user != nullptr && !user->system && user->assigned == nullptr
-                               ? "@" + ascii_lower(user->name.text)
-                           : local != nullptr && local->path.size() == 1 ? ascii_lower(local->path[0].text)
-                                                                         : "";
+  const std::string name = variable_named(variable);
   const auto found = name.empty() ? scope_.end() : scope_.find(name);
   return found != scope_.end() ? &found->second : nullptr;
 }
@@ -62,7 +120,9 @@ std::string_view Variables::constant(const Expr& expression) {
   const Value* value = held_in(expression);
   if (value == nullptr) return ConditionReader::constant(expression);
   if (value->is_current_schema) return current_schema;
-  return value->strings.size() == 1 && value->strings[0].constant ? value->strings[0].text : std::string_view();
+  return value->strings.size() == 1 && value->strings[0].constant && value->strings[0].condition == nullptr
+             ? value->strings[0].text
+             : std::string_view();
 }
 
 void Variables::add(Strings& to, Strings more, const Condition* condition) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -38,13 +39,24 @@ class Variables final : public ConditionReader {
   Value value_of(const std::string& variable) const;
   // Where `condition` fails, it keeps what it held.
   void assign(const std::string& variable, Value value, const Condition* condition);
-  Scope swap_scope(Scope scope) { return std::exchange(scope_, std::move(scope)); }
+  // SELECT ... INTO, which leaves the variable alone if there is no row.
+  void select_into(const std::string& variable, const Query* query, const Condition* condition);
+  // It is passed to a procedure, which may set it.
+  void lend(const Expr& argument);
+  // Those that other code has set.
+  void forget_those_of(const Variables& other);
+  // A procedure may set any user variable. Strings are kept, unless one in this script is seen to set them.
+  void forget_after_call();
+
+  Scope enter_routine() { return std::exchange(scope_, {}); }
+  void leave_routine(Scope outer);
 
  private:
   void ask(const Lookup* lookup) override { changes_.push_back({.node = lookup}); }
   Finding finding_in_variable(const Expr& variable) override;
   std::string_view constant(const Expr& expression) override;
 
+  const Condition* has_result(const Query* query);
   const Value* held_in(const Expr& variable) const;
   Strings strings_of(const Expr* expression, const Condition* rows);
   Strings strings_of(const Select& select);
@@ -55,6 +67,8 @@ class Variables final : public ConditionReader {
 
   std::vector<Change>& changes_;
   Scope scope_;
+  std::set<std::string> set_by_routines_;
+  std::set<std::string> set_since_call_;  // user variables
 };
 
 }  // namespace guard::sql::ddl

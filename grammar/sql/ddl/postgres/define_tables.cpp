@@ -167,7 +167,8 @@ void Definer::create_table(const Raw& fields) {
                                .parts = arena_.list(parts),
                                .if_exists = skip_if(fields["if_not_exists"].flag()),
                                .temporary = is_temporary(fields["relation"]),
-                               .of_type = names(fields["ofTypename"]["names"])});
+                               .of_type = names(fields["ofTypename"]["names"]),
+                               .partitioned = static_cast<bool>(fields["partspec"])});
 }
 
 void Definer::table_from_query(const Raw& into, const Query* query, bool if_not_exists) {

@@ -75,14 +75,19 @@ void PlpgsqlReader::block() {
   }
   expect("begin");
   const size_t first = result_.steps.size();
+  const ddl::Condition* not_returned_before = not_returned_;
+  const size_t raises_before = raises_;
   statements(condition_);
-  if (lexer_.accept("exception")) handlers(first);
+  const bool returns = not_returned_ != not_returned_before;
+  // An error may come before the RETURN.
+  if (lexer_.accept("exception") && handlers(first, raises_ > raises_before) && returns)
+    not_returned_ = ddl::both(not_returned_before, &ddl::unknown_condition, arena_);
   expect("end");
   end_label();
 }
 
 // A handler undoes the steps of its block, so it is a condition on them too, unless it makes the whole script fail.
-void PlpgsqlReader::handlers(size_t first_step) {
+bool PlpgsqlReader::handlers(size_t first_step, bool block_raises) {
   const size_t end_step = result_.steps.size();
   const ddl::Condition* not_returned_by_block = not_returned_;
   bool all_fail = true;
@@ -91,12 +96,13 @@ void PlpgsqlReader::handlers(size_t first_step) {
     expect("then");
     all_fail &= statements(&ddl::unknown_condition);
   }
-  if (all_fail && not_returned_ == not_returned_by_block) return;
+  if (all_fail && not_returned_ == not_returned_by_block) return false;
   const auto steps = std::span(result_.steps).subspan(first_step, end_step - first_step);
-  const bool alone = std::ranges::count_if(steps, may_change_anything) == 1 || steps.size() == 1;
+  const bool alone = !block_raises && (std::ranges::count_if(steps, may_change_anything) == 1 || steps.size() == 1);
   for (Step& step : steps) {
     step.condition = ddl::both(step.condition, alone ? &ddl::unless_it_fails : &ddl::unknown_condition, arena_);
   }
+  return true;
 }
 
 bool PlpgsqlReader::statements(const ddl::Condition* condition) {
@@ -106,6 +112,7 @@ bool PlpgsqlReader::statements(const ddl::Condition* condition) {
   while (!lexer_.peek().is_any({"end", "exception", "elsif", "elseif", "else", "when", ""})) {
     label();
     fails = raises_error(lexer_);
+    raises_ += fails ? 1 : 0;
     statement();
     expect(";");
   }

@@ -21,7 +21,8 @@ class PlpgsqlReader {
   void label();
   void end_label();
   void block();
-  void handlers(size_t first_step);
+  // Whether the script may go on after one of them.
+  bool handlers(size_t first_step, bool block_raises);
   // Whether the last of them raises an error.
   bool statements(const ddl::Condition* condition);
   bool control_statement(const Lexeme& word);
@@ -59,6 +60,7 @@ class PlpgsqlReader {
   const ddl::Condition* not_returned_ = nullptr;  // under which nothing above has left the routine or its block
   std::vector<std::string_view> loop_labels_;
   std::string_view label_;  // of the present statement
+  size_t raises_ = 0;       // of errors, so far
   int depth_ = 0;
 };
 
