@@ -12,7 +12,7 @@ drivers_lib = static_library(
     'sqlite/connection.cpp',
     'sqlite/dsn.cpp',
     'sqlite/errors.cpp',
-    'sqlite/lock_queue.cpp',
+    'waiting_line.cpp',
   ),
   cpp_args: '-DSQLITE_ENABLE_PREUPDATE_HOOK',
   dependencies: [manifest_dep, sqlite3_dep],

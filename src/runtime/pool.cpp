@@ -50,15 +50,23 @@ Fallible<std::unique_ptr<Connection>> Pool::connect() {
 
 Fallible<void> Pool::await_room(std::unique_lock<std::mutex>& lock, const CancelCheck& cancelled) {
   const auto has_room = [&] { return lent_ < max_connections_; };
-  if (has_room()) return {};
+  if (waiting_ == 0 && has_room()) return {};
   const auto deadline = Clock::now() + std::chrono::milliseconds(manifest_.limits()->statement_timeout_ms());
-  while (!returned_.wait_until(lock, std::min(deadline, Clock::now() + cancellation_interval), has_room)) {
-    if (cancelled()) return call_cancelled();
-    if (Clock::now() >= deadline) {
-      return fail(ErrorCode::Timeout, "no database connection came free within statement-timeout");
-    }
+  const auto give_up = [&] { return cancelled() || Clock::now() >= deadline; };
+
+  // In order, or under a long burst some calls would time out while later ones are served.
+  ++waiting_;
+  lock.unlock();
+  bool served = line_.await_turn(&lock, give_up);
+  lock.lock();
+  while (served && !returned_.wait_until(lock, std::min(deadline, Clock::now() + cancellation_interval), has_room)) {
+    served = !give_up();
   }
-  return {};
+  line_.leave(&lock);
+  --waiting_;
+  if (served) return {};
+  if (cancelled()) return call_cancelled();
+  return fail(ErrorCode::Timeout, "no database connection came free within statement-timeout");
 }
 
 Fallible<Pool::Lease> Pool::borrow(bool may_reuse, const CancelCheck& cancelled) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "src/drivers/driver.h"
+#include "src/drivers/waiting_line.h"
 
 namespace guard {
 
@@ -62,6 +63,8 @@ class Pool {
   std::condition_variable closing_;
   std::vector<Idle> idle_;  // the oldest first
   size_t lent_ = 0;
+  size_t waiting_ = 0;
+  WaitingLine line_;
   std::string dsn_;
   bool closed_ = false;
   std::thread reaper_;

@@ -3,7 +3,7 @@
 #include <future>
 #include <thread>
 
-#include "src/drivers/sqlite/lock_queue.h"
+#include "src/drivers/waiting_line.h"
 #include "src/runtime/idempotency.h"
 #include "src/runtime/rate_limiter.h"
 
@@ -12,8 +12,8 @@ namespace {
 
 using namespace std::chrono_literals;
 
-TEST(LockQueue, NobodyGetsAheadOfOneWhoWaits) {
-  sqlite_driver::LockQueue queue;
+TEST(WaitingLine, NobodyGetsAheadOfOneWhoWaits) {
+  WaitingLine queue;
   const int first = 0;
   const int second = 0;
   const auto at_once = [] { return true; };

@@ -118,6 +118,19 @@ def test_a_call_is_cancelled_while_it_waits_for_its_turn(shop, log, policy, sibl
     assert total(shop) == 100
 
 
+@on_postgres
+def test_a_cancelled_call_does_not_hold_up_those_in_line_behind_it(shop, log):
+    with tools(shop, "pool max=1").serve("--audit", log) as client:
+        slow = client.start("get_slow")
+        await_statement(shop, "endless")
+        first, *others = [client.start("raise_all") for _ in range(4)]
+        client.write(lines(cancellation(first)))
+        wait_until(lambda: outcomes(log) == ["cancelled"])
+        client.write(lines(cancellation(slow)))
+        assert [client.result_of(number) for number in others] == [{"rows_affected": 4}] * 3
+    assert total(shop) == 112
+
+
 @contextlib.contextmanager
 def posting(url, body, headers):
     """Gives the connection, with its answer unread."""

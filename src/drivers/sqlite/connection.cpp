@@ -12,7 +12,7 @@
 #include "src/base/text.h"
 #include "src/drivers/sqlite/dsn.h"
 #include "src/drivers/sqlite/errors.h"
-#include "src/drivers/sqlite/lock_queue.h"
+#include "src/drivers/waiting_line.h"
 
 namespace guard::sqlite_driver {
 namespace {
@@ -88,9 +88,10 @@ struct Displaced {
   }
 };
 
-// A process serves one database.
-LockQueue& lock_queue() {
-  static LockQueue queue;
+// SQLite keeps no queue for its lock: whoever asks at the right moment gets it, and under steady writes another
+// starves. So our own connections line up here. A process serves one database.
+WaitingLine& lock_queue() {
+  static WaitingLine queue;
   return queue;
 }
 

@@ -5,11 +5,10 @@
 #include <mutex>
 #include <vector>
 
-namespace guard::sqlite_driver {
+namespace guard {
 
-// SQLite keeps no queue for its lock: whoever asks at the right moment gets it, and under steady writes another
-// starves. So our own connections line up here. Safe to share between threads.
-class LockQueue {
+// First come, first served. Safe to share between threads.
+class WaitingLine {
  public:
   // Waits to be the first in line. False if it has had to `give_up`. Either way it is in line until it leaves.
   bool await_turn(const void* who, const std::function<bool()>& give_up);
@@ -21,4 +20,4 @@ class LockQueue {
   std::vector<const void*> line_;
 };
 
-}  // namespace guard::sqlite_driver
+}  // namespace guard

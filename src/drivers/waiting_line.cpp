@@ -1,10 +1,10 @@
-#include "src/drivers/sqlite/lock_queue.h"
+#include "src/drivers/waiting_line.h"
 
 #include "src/drivers/cancellation.h"
 
-namespace guard::sqlite_driver {
+namespace guard {
 
-bool LockQueue::await_turn(const void* who, const std::function<bool()>& give_up) {
+bool WaitingLine::await_turn(const void* who, const std::function<bool()>& give_up) {
   std::unique_lock lock(mutex_);
   line_.push_back(who);
   while (line_.front() != who) {
@@ -14,10 +14,10 @@ bool LockQueue::await_turn(const void* who, const std::function<bool()>& give_up
   return true;
 }
 
-void LockQueue::leave(const void* who) {
+void WaitingLine::leave(const void* who) {
   const std::scoped_lock lock(mutex_);
   std::erase(line_, who);
   moved_.notify_all();
 }
 
-}  // namespace guard::sqlite_driver
+}  // namespace guard
