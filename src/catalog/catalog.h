@@ -131,6 +131,7 @@ struct Relation {
   bool is_partition = false;
   // The table whose same-named columns a SQLite full-text table shows, or that a shadow table stores.
   const Relation* content = nullptr;
+  std::string content_rowid;  // the column of `content` that holds its rowids, where one is named
   bool shadow = false;
   bool has_rowid = false;
   bool is_virtual = false;

@@ -36,6 +36,8 @@ class Definition {
         if (fts5 || !equal_ignoring_ascii_case(name, "tokenize")) add(name);
       } else if (equal_ignoring_ascii_case(name, "content")) {
         table_.content_name = leading_name(argument.substr(equals + 1));
+      } else if (equal_ignoring_ascii_case(name, "content_rowid")) {
+        table_.content_rowid = leading_name(argument.substr(equals + 1));
       } else if (equal_ignoring_ascii_case(name, "languageid")) {
         language_column = leading_name(argument.substr(equals + 1));
       }

@@ -32,7 +32,8 @@ void read_every_column(Context& context, Table& table, const Touch& touch) {
   }
 }
 
-// The rowid of a full-text table, which FTS4 also calls `docid`, is an integer key of its content table.
+// The rowid of a full-text table, which FTS4 also calls `docid`, is its `content_rowid`, or else an integer key
+// of its content table.
 bool is_document_id(const Field& field) {
   const catalog::Column* column = field.value.column;
   return column != nullptr ? column->hidden && column->name == "docid" : is_row_id(Dialect::Sqlite, field.name);
@@ -72,7 +73,12 @@ void read_behind(Context& context, const Field& field, const Touch& touch) {
     if (relation->shadow) {
       read_every_column(context, *table.content, {touch.span, ColumnVia::WholeRow, false});
     } else if (is_document_id(field)) {
-      read_integer_keys(context, *table.content, touch.span);
+      const Field named = counterpart(context, *table.content, {.name = relation->content_rowid});
+      if (named.value.column != nullptr) {
+        read_field(context, named, touch);
+      } else {
+        read_integer_keys(context, *table.content, touch.span);
+      }
     } else if (same.value.column != nullptr) {
       read_field(context, same, touch);
     }
