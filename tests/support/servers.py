@@ -131,8 +131,12 @@ class MysqlFamily(Server):
     def socket(self) -> Path:
         return self.folder / "socket"
 
+    def folder_options(self) -> list[str]:
+        # A server that starts deletes every other server's temporary tables in its tmpdir.
+        return ["--no-defaults", f"--datadir={self.data}", f"--tmpdir={self.folder}"]
+
     def server_options(self) -> list[str]:
-        return ["--no-defaults", f"--datadir={self.data}", f"--socket={self.socket}", "--skip-networking",
+        return [*self.folder_options(), f"--socket={self.socket}", "--skip-networking",
                 f"--pid-file={self.folder}/pid", "--character-set-server=utf8mb4", "--skip-log-bin",
                 "--innodb-flush-log-at-trx-commit=2"]
 
@@ -152,7 +156,7 @@ class Mariadb(MysqlFamily):
         return Path(shutil.which(name, path=os.environ["PATH"] + ":/usr/sbin") or name)
 
     def init_command(self) -> Command:
-        return [self.program("mariadb-install-db"), "--no-defaults", f"--datadir={self.data}", "--skip-test-db",
+        return [self.program("mariadb-install-db"), *self.folder_options(), "--skip-test-db",
                 "--auth-root-authentication-method=normal"]
 
     def serve_command(self) -> Command:
@@ -177,8 +181,7 @@ class Mysql(MysqlFamily):
         return cls.program("mysqld").exists()
 
     def init_command(self) -> Command:
-        return [self.program("mysqld"), "--no-defaults", *self.user_options, "--initialize-insecure",
-                f"--datadir={self.data}"]
+        return [self.program("mysqld"), *self.folder_options(), *self.user_options, "--initialize-insecure"]
 
     def serve_command(self) -> Command:
         return [self.program("mysqld"), *self.server_options(), *self.user_options, "--mysqlx=OFF",
