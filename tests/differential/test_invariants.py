@@ -21,7 +21,9 @@ def test_respelling_keeps_the_verdict(dialect, compiler_for, tally, schema, with
     for respell in (with_renamed_aliases, with_comments, with_parentheses):
         sqls = [respell(statement, rng) for statement in statements]
         for sql, before, after in zip(sqls, verdicts, compiler.check(sqls, with_schema=with_schema)):
-            if before.keys() != after.keys():
+            # Parentheses can mend a true syntax error, as in position(a COLLATE "C" IN b).
+            mended = respell is with_parentheses and "sql-syntax" in before
+            if before.keys() != after.keys() and not mended:
                 tally.fault("changed verdicts", sql, f"{before} became {after} {respell.__name__}")
     tally.expect_none("changed verdicts")
 
