@@ -55,7 +55,7 @@ class LineCutter {
 
   uint32_t character_start(uint32_t offset) const {
     constexpr int most_continuation_bytes = 3;
-    for (int i = 0; i < most_continuation_bytes && !starts_code_point(text()[offset]); ++i) --offset;
+    for (int i = 0; i < most_continuation_bytes && offset > 0 && !starts_code_point(text()[offset]); ++i) --offset;
     return offset;
   }
 

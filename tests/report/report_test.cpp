@@ -91,6 +91,11 @@ TEST(Human, CropsALongLineAtWholeCharacters) {
   EXPECT_LT(excerpt(filler, filler).size(), 200U);
 }
 
+TEST(Human, CropsALineThatStartsInsideACharacter) {
+  const std::string shown = excerpt(std::string(41, '\x86') + "x" + std::string(200, ' '), "x");
+  EXPECT_EQ(shown.substr(0, 15), R"(1 | ...\x86\x86)");
+}
+
 TEST(Human, NeverShowsALiteral) {
   const std::string long_secret = std::string(300, 'x') + "hunter2";
   for (const std::string& text : std::vector<std::string>{
