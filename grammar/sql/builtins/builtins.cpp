@@ -51,6 +51,35 @@ const Entry* find_named(std::span<const Entry> entries, std::string_view name) {
   return found != entries.end() && found->name == name ? &*found : nullptr;
 }
 
+// Without a schema every `t.column` may be a call in PostgreSQL, so most searches are in vain. This ends those at once.
+class NameFilter {
+ public:
+  constexpr void add(std::string_view name) {
+    const uint16_t bit = slot(name);
+    bits_.at(bit / 8) |= 1U << (bit % 8);
+  }
+  bool may_hold(std::string_view name) const {
+    const uint16_t bit = slot(name);
+    return (bits_.at(bit / 8) & (1U << (bit % 8))) != 0;
+  }
+
+ private:
+  static constexpr uint16_t slot(std::string_view name) {
+    uint32_t hash = 0;
+    for (const char c : name) hash = hash * 31 + static_cast<unsigned char>(c);
+    return static_cast<uint16_t>(hash);
+  }
+
+  std::array<uint8_t, (1U << 16) / 8> bits_{};
+};
+
+constexpr NameFilter postgres_functions = [] {
+  NameFilter filter;
+  for (const Builtin& function : postgres_described) filter.add(function.name);
+  for (const Builtin& function : postgres_dangerous) filter.add(function.name);
+  return filter;
+}();
+
 // SQLite takes any words for a type, and looks for these parts in this order.
 TypeKind sqlite_affinity(std::string_view name) {
   static constexpr NamedType parts[] = {{"int", Integer}, {"char", Text},  {"clob", Text},  {"text", Text},
@@ -64,6 +93,7 @@ TypeKind sqlite_affinity(std::string_view name) {
 }  // namespace
 
 const Builtin* find_function(Dialect dialect, std::string_view name) {
+  if (dialect == Dialect::Postgres && !postgres_functions.may_hold(name)) return nullptr;
   const Builtin* described = find_named(tables_of(dialect).described, name);
   return described ? described : find_named(tables_of(dialect).dangerous, name);
 }
