@@ -133,20 +133,17 @@ void Lowering::add_group_keys(const Raw& list, ExprList& out, Select& select) {
 }
 
 List<Output> Lowering::outputs(const Raw& targets) {
-  const std::span<Output> outputs = arena_.array<Output>(targets.size());
-  size_t count = 0;
-  for (const Raw& node : targets) {
+  return each(targets, [this](const Raw& node) {
     const Raw& target = node.as("ResTarget");
     const Span span = place(target);
-    Output& output = outputs[count++];
-    output.value = expr(target["val"]);
+    Output output{expr(target["val"])};
     if (const Raw& alias = target["name"]) {
       output.alias = name(alias.text(), span);
     } else if (!std::holds_alternative<ColumnRef>(output.value->node)) {
       output.implied_name = implied_name(*output.value);
     }
-  }
-  return outputs;
+    return output;
+  });
 }
 
 void Lowering::with_clause(const Raw& fields, Query& query) {

@@ -51,10 +51,12 @@ class Lowering {
   template <class Lower>
   auto each(const Raw& list, Lower lower) {
     using Item = decltype(lower(list));
-    const std::span<Item> items = arena_.array<Item>(list.size());
+    static_assert(std::is_trivially_destructible_v<Item>);
+    Item* items = arena_.allocate<Item>(list.size());
     size_t count = 0;
-    for (const Raw& item : list) items[count++] = lower(item);
-    return List<Item>(items);
+    // Built where they stay, which spares each a slow copy.
+    for (const Raw& item : list) ::new (static_cast<void*>(items + count++)) Item(lower(item));
+    return List<Item>(items, count);
   }
   template <class Node>
   const Expr* make(Span span, Node node) {
