@@ -39,10 +39,12 @@ bool is_document_id(const Field& field) {
   return column != nullptr ? column->hidden && column->name == "docid" : is_row_id(Dialect::Sqlite, field.name);
 }
 
-void read_integer_keys(Context& context, Table& table, Span span) {
-  for (const catalog::Key& key : table.relation->keys) {
+void read_document_id(Context& context, Table& content, std::string_view content_rowid, const Touch& touch) {
+  const Field named = content_rowid.empty() ? Field{} : counterpart(context, content, {.name = content_rowid});
+  if (named.value.column != nullptr) return read_field(context, named, touch);
+  for (const catalog::Key& key : content.relation->keys) {
     if (key.columns.size() == 1 && key.columns.front()->type.kind == TypeKind::Integer)
-      read_field(context, field_of(table, *key.columns.front()), {.span = span, .certain = false});
+      read_field(context, field_of(content, *key.columns.front()), {.span = touch.span, .certain = false});
   }
 }
 
@@ -69,17 +71,11 @@ void read_behind(Context& context, const Field& field, const Touch& touch) {
   }
   if (table.content != nullptr) {
     const Excursion via(context, touch.span, content_step(*relation));
-    const Field same = counterpart(context, *table.content, field);
     if (relation->shadow) {
       read_every_column(context, *table.content, {touch.span, ColumnVia::WholeRow, false});
     } else if (is_document_id(field)) {
-      const Field named = counterpart(context, *table.content, {.name = relation->content_rowid});
-      if (named.value.column != nullptr) {
-        read_field(context, named, touch);
-      } else {
-        read_integer_keys(context, *table.content, touch.span);
-      }
-    } else if (same.value.column != nullptr) {
+      read_document_id(context, *table.content, relation->content_rowid, touch);
+    } else if (const Field same = counterpart(context, *table.content, field); same.value.column != nullptr) {
       read_field(context, same, touch);
     }
   }
