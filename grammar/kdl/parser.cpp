@@ -133,7 +133,7 @@ class Parser {
     NodeRecord& record = document_.nodes.emplace_back();
     record.name = static_cast<uint32_t>(before.tokens);
     record.end = in_.offset();
-    in_.count(name.span);
+    in_.count(name.span);  // the node, beside its name
     add(name);
     parse_entries(record);
     record.entries_end = static_cast<uint32_t>(document_.tokens.size());

@@ -142,8 +142,7 @@ class CachingAnalyzer final : public Analyzer {
     std::vector<Diagnostics> batches(grants.size() / batch_size + 1);
     parallel_for(grants.size(), batch_size, [&](size_t i) {
       const SqlGrant& grant = grants[i];
-      Reach reach =
-          resolve::reach_of(grant.statement.text, {dialect, analysis.catalog.get(), &analysis.policy, grant.params});
+      Reach reach = reach_of(analysis, grant);
       checks::check_statement({dialect, grant.statement, reach, analysis.policy, &grant}, batches[i / batch_size]);
       if (!analysis.reaches.empty()) analysis.reaches[i] = std::move(reach);
     });
@@ -217,6 +216,11 @@ tl::expected<std::unique_ptr<Analyzer>, std::string> Analyzer::create(Files& fil
     if (!names_a_file(path)) return tl::unexpected(fmt::format("cannot read {}: No such file or directory", path));
   }
   return std::make_unique<CachingAnalyzer>(files, policy_file, outside.schema_paths);
+}
+
+Reach reach_of(const Analysis& analysis, const SqlGrant& grant) {
+  return resolve::reach_of(grant.statement.text, {analysis.guardfile.database->dialect, analysis.catalog.get(),
+                                                  &analysis.policy, grant.params});
 }
 
 void append(Diagnostics& diagnostics, Diagnostics more) {

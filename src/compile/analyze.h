@@ -64,6 +64,9 @@ class Analyzer {
   virtual std::vector<std::string> shared_paths() const = 0;
 };
 
+// What a grant reaches under the analysis's schema and policy. The guardfile must have a `database`.
+Reach reach_of(const Analysis& analysis, const SqlGrant& grant);
+
 void append(Diagnostics& diagnostics, Diagnostics more);
 // By file, then by position, without repeats.
 void put_in_order(Diagnostics& diagnostics);

@@ -5,8 +5,6 @@
 namespace guard::compile {
 namespace {
 
-bool is_write(TableOp op) { return op != TableOp::Read && op != TableOp::Lock; }
-
 // Whether it stands in or after an upsert's assignments.
 bool follows_an_update(const Reach& reach, const ColumnUse& use) {
   return std::ranges::any_of(reach.columns, [&](const ColumnUse& other) {

@@ -25,8 +25,7 @@ tl::expected<audit::Subject, Exit> compile_subject(const std::string& path, std:
   audit::Subject subject{std::move(*manifest)};
   for (const auto& guard : checked->analysis.guardfile.unenforced_guards) {
     subject.foreign_guards.push_back(guard.value);
-    const auto [source, span] = guard.location;
-    std::erase_if(subject.foreign_guard_texts.emplace_back(source->text().substr(span.begin, span.size())),
+    std::erase_if(subject.foreign_guard_texts.emplace_back(guard.location.text()),
                   [](unsigned char c) { return c <= ' ' || c == '"'; });
   }
   return subject;

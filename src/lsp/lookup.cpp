@@ -8,7 +8,6 @@
 #include <set>
 
 #include "grammar/sql/front_end.h"
-#include "src/resolve/resolve.h"
 
 namespace guard::lsp {
 namespace {
@@ -23,12 +22,6 @@ std::string describe_column(const catalog::Column& column) {
 
 const catalog::Relation* relation_of(const compile::Analysis& analysis, const TableName& table) {
   return analysis.catalog ? analysis.catalog->find_relation(table.schema, table.name, {}) : nullptr;
-}
-
-// Worked out when asked for: the reaches of all grants would take more memory than all else together.
-Reach reach_of(const compile::Analysis& analysis, const SqlGrant& grant) {
-  return resolve::reach_of(grant.statement.text, {analysis.guardfile.database->dialect, analysis.catalog.get(),
-                                                  &analysis.policy, grant.params});
 }
 
 std::string describe_table(const compile::Analysis& analysis, const TableName& table) {
@@ -108,11 +101,13 @@ std::optional<Found> look_up_in_sql(const Cursor& cursor, const compile::Analysi
 std::optional<Found> look_up(const Cursor& cursor, const compile::Analysis& analysis) {
   if (!cursor.node) return std::nullopt;
   const Source* source = cursor.node.head().source;
+  // A reach is worked out when asked for: those of all grants would take more memory than all else together.
   for (const SqlGrant& grant : analysis.guardfile.grants) {
     if (!analysis.guardfile.database || grant.location.source != source) continue;
-    if (cursor.touches(grant.location)) return Found{grant.location, describe_tool(grant, reach_of(analysis, grant))};
+    if (cursor.touches(grant.location))
+      return Found{grant.location, describe_tool(grant, compile::reach_of(analysis, grant))};
     if (cursor.statement && cursor.touches(grant.statement.location)) {
-      return look_up_in_sql(cursor, analysis, grant, reach_of(analysis, grant));
+      return look_up_in_sql(cursor, analysis, grant, compile::reach_of(analysis, grant));
     }
   }
   if (cursor.spec == nullptr) return std::nullopt;

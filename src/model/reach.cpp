@@ -4,10 +4,7 @@
 
 namespace guard {
 
-bool Reach::writes() const {
-  return std::ranges::any_of(tables,
-                             [](const TableUse& use) { return use.op != TableOp::Read && use.op != TableOp::Lock; });
-}
+bool Reach::writes() const { return std::ranges::any_of(tables, is_write, &TableUse::op); }
 
 bool Reach::locks_rows() const {
   return std::ranges::any_of(effects, [](const Effect& effect) { return effect.kind == EffectKind::RowLock; });

@@ -49,6 +49,8 @@ struct Origin {
 
 enum class TableOp : uint8_t { Read, Lock, Insert, Update, Delete };
 
+constexpr bool is_write(TableOp op) { return op != TableOp::Read && op != TableOp::Lock; }
+
 // One use of a table or view. The target of a write has one for each kind of write, and none for Read.
 struct TableUse {
   TableName table;

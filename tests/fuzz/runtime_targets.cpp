@@ -16,6 +16,7 @@
 namespace guard::fuzz {
 namespace {
 
+using guard::manifest::digest_bytes;
 using guard::manifest::Verified;
 
 const Verified& tools() {
@@ -25,7 +26,6 @@ const Verified& tools() {
 
 // A right size and digest, or nothing would get past them.
 std::string resealed(std::string bytes) {
-  constexpr size_t digest_bytes = 32;
   if (bytes.size() < digest_bytes + sizeof(uint32_t)) return bytes;
   auto* data = reinterpret_cast<uint8_t*>(bytes.data());
   const size_t size = bytes.size() - digest_bytes;
