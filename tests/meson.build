@@ -3,6 +3,8 @@ if not gtest_dep.found()
   subdir_done()
 endif
 
+testdata_args = ['-DGUARD_TESTDATA="@0@"'.format(meson.project_source_root() / 'testdata')]
+
 subdir('base')
 subdir('language')
 subdir('postgres')

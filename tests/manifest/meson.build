@@ -3,7 +3,7 @@ test(
   executable(
     'manifest_test',
     'manifest_test.cpp',
-    cpp_args: '-DGUARD_TESTDATA="@0@"'.format(meson.project_source_root() / 'testdata'),
+    cpp_args: testdata_args,
     dependencies: [manifest_dep, gtest_dep],
   ),
 )

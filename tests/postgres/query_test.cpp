@@ -1,7 +1,6 @@
 #include <gtest/gtest.h>
 
 #include "grammar/sql/postgres/postgres.h"
-#include "grammar/sql/postgres/raw_tree.h"
 #include "src/base/input_limits.h"
 #include "src/base/parallel.h"
 #include "tests/postgres/sketch.h"
@@ -147,15 +146,6 @@ TEST(PostgresQuery, Faults) {
   }
 }
 
-TEST(PostgresQuery, AKeyThatWasNotReadIsRefused) {
-  const RawTree tree("SELECT WHERE a");
-  const Raw& node = tree.statements().at(0)["stmt"];
-  node.fields().ignore({"limitOption", "op"});
-  EXPECT_THROW(node.expect_all_read(), Refusal);
-  node.fields()["whereClause"].ignore();
-  EXPECT_NO_THROW(node.expect_all_read());
-}
-
 TEST(PostgresQuery, PlacesWhatTheLibraryDoesNot) {
   const std::string text = R"(WITH c (K) AS (Update t SET "S" = 1) Select x.k, (r).F FROM a AS x (M) JOIN )"
                            R"((SELECT FROM b JOIN c USING (n) FOR SHARE) y USING (N) FOR NO KEY UPDATE)";
@@ -187,16 +177,19 @@ TEST(PostgresQuery, RefusesWhatIsTooDeep) {
                                         {"SELECT a", "::t"}}) {
     EXPECT_EQ(lowered(head + repeated(link, limits::sql_depth - 10)).find("levels"), std::string::npos) << link;
     for (const size_t links : {size_t{limits::sql_depth} + 1, limits::statement_bytes / link.size()}) {
-      EXPECT_NE(lowered(head + repeated(link, links)).find("levels"), std::string::npos) << link;
+      EXPECT_NE(lowered(head + repeated(link, links)).find("more than 1000"), std::string::npos) << link;
     }
   }
 }
 
-TEST(PostgresQuery, RefusesAssignmentsThatMultiply) {
+TEST(PostgresQuery, TheValueOfSeveralTargetsIsReadOnce) {
   const std::string nested =
       repeated("WITH w AS (UPDATE t SET (a, b) /**/ = (", 40) + "SELECT 1" + repeated(")) SELECT 1", 40);
   const std::string wide = "UPDATE t SET (a" + repeated(",a", 20000) + ") = (1" + repeated(",1", 20000) + ")";
-  for (const std::string& text : {nested, wide}) EXPECT_NE(lowered(text).find("too large"), std::string::npos);
+  for (const std::string& text : {nested, wide}) {
+    Arena arena;
+    EXPECT_TRUE(parse(text, arena).faults.empty());
+  }
 }
 
 TEST(PostgresQuery, Tokens) {

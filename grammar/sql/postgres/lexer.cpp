@@ -10,7 +10,6 @@ namespace {
 
 constexpr bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
 constexpr bool is_newline(char c) { return c == '\n' || c == '\r'; }
-constexpr bool is_operator(char c) { return std::string_view("+-*/<>=~!@#%^&|`?").find(c) != std::string_view::npos; }
 
 }  // namespace
 

@@ -16,6 +16,7 @@ constexpr bool starts_word(char c) {
   return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || static_cast<unsigned char>(c) >= 0x80;
 }
 constexpr bool continues_word(char c) { return starts_word(c) || is_digit(c) || c == '$'; }
+constexpr bool is_operator(char c) { return std::string_view("+-*/<>=~!@#%^&|`?").find(c) != std::string_view::npos; }
 
 struct Lexeme : Token {
   std::string_view text;  // empty at the end of input

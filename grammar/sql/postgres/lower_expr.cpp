@@ -82,21 +82,11 @@ const Expr* Lowering::placeholder(const Raw& fields, Span span) {
   return make(span, Placeholder{PlaceholderStyle::Dollar, number});
 }
 
-// The library prints a negative integer as it prints zero.
-std::string_view Lowering::integer_text(const Raw& integer, Span span) {
-  const int value = integer["ival"].number();
-  if (value != 0 || text_[span.begin] != '-') return arena_.text(std::to_string(value));
-  Lexer lexer(text_, span.begin);
-  Lexeme digits = lexer.next();
-  while (digits && digits.kind != TokenKind::Number) digits = lexer.next();
-  return arena_.text(std::string("-").append(digits.text));
-}
-
 const Expr* Lowering::constant(const Raw& fields, Span span) {
   if (const Raw& string = fields["sval"])
     return make(span, Literal{LiteralKind::String, arena_.text(string["sval"].text())});
   if (const Raw& integer = fields["ival"])
-    return make(span, Literal{LiteralKind::Integer, integer_text(integer, span)});
+    return make(span, Literal{LiteralKind::Integer, arena_.text(std::to_string(integer["ival"].number()))});
   if (const Raw& boolean = fields["boolval"]) {
     return make(span, Literal{LiteralKind::Boolean, boolean["boolval"].flag() ? "true" : "false"});
   }

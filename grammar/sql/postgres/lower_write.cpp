@@ -26,7 +26,7 @@ List<Assignment> Lowering::assignments(const Raw& targets) {
   const std::span<Assignment> all = arena_.array<Assignment>(targets.size());
   size_t count = 0;
   for (auto next = targets.begin(); next != targets.end(); ++count) {
-    // `(a, b) = value` arrives as one target after another, each with its own copy of the value.
+    // `(a, b) = value` arrives as one target after another, of which the first holds the value.
     const Raw& value = (*next).as("ResTarget")["val"];
     const bool several = value.kind() == "MultiAssignRef";
     const std::span<Path> columns = arena_.array<Path>(several ? value.fields()["ncolumns"].number() : 1);

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "grammar/sql/postgres/locator.h"
-#include "grammar/sql/postgres/raw_tree.h"
+#include "grammar/sql/postgres/raw.h"
 #include "grammar/sql/tree/arena.h"
 #include "grammar/sql/tree/tree.h"
 #include "src/base/input_limits.h"
@@ -78,7 +78,6 @@ class Lowering {
   const Expr* column_ref(const Raw& fields, Span span);
   const Expr* placeholder(const Raw& fields, Span span);
   const Expr* constant(const Raw& fields, Span span);
-  std::string_view integer_text(const Raw& integer, Span span);
   const Expr* default_value(const Raw& fields, Span span);
   void refuse_placeholder(const Raw& node, std::string_view help);
   const Expr* cast(const Raw& fields, Span span);

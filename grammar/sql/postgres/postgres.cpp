@@ -4,6 +4,7 @@
 
 #include "grammar/sql/postgres/lexer.h"
 #include "grammar/sql/postgres/lowering.h"
+#include "grammar/sql/postgres/raw_tree.h"
 
 namespace guard::sql::postgres {
 namespace {

@@ -1,208 +1,197 @@
 #include "grammar/sql/postgres/raw_tree.h"
 
-#include <fmt/core.h>
 #include <pg_query.h>
-#include <simdjson.h>
 
-#include <algorithm>
-#include <vector>
+#include <climits>
+#include <concepts>
+#include <cstdlib>
+#include <string>
+#include <type_traits>
+#include <utility>
 
-#include "grammar/sql/postgres/expansion.h"
 #include "grammar/sql/postgres/lexer.h"
+#include "grammar/sql/postgres/long_runs.h"
 #include "grammar/sql/postgres/postgres.h"
+#include "grammar/sql/postgres/raw_builder.h"
 #include "grammar/sql/postgres/syntax_error.h"
-#include "src/base/input_limits.h"
+
+// Both libpg_query and PostgreSQL define these.
+constexpr std::string_view library_version = PG_VERSION;
+constexpr int library_major_version = PG_VERSION_NUM / 10000;
+#undef PG_MAJORVERSION
+#undef PG_VERSION
+#undef PG_VERSION_NUM
+
+// Last, and in no other file, because their macros take names such as `printf` and `foreach`.
+extern "C" {
+#include <pg_query/pg_query_internal.h>
+// After the above, which brings postgres.h.
+#include <nodes/parsenodes.h>
+}
+#include "grammar/sql/postgres/nodes_generated.h"
+
+// Minor releases keep the tags, the fields' places and the enumerations' values.
+static_assert(PG_MAJORVERSION_NUM == library_major_version, "PostgreSQL's headers must be of libpg_query's version");
 
 namespace guard::sql::postgres {
 namespace {
 
-// One level of our tree is at most eight of JSON.
-constexpr size_t json_depth = 8 * size_t{limits::sql_depth} + 32;
-
-class ParseResult {
+// The library's tree, in its own memory. A thread can have only one at a time.
+class LibraryParse {
  public:
-  explicit ParseResult(const std::string& text) : result_(pg_query_parse(text.c_str())) {}
-  ParseResult(const ParseResult&) = delete;
-  ParseResult& operator=(const ParseResult&) = delete;
-  ~ParseResult() { pg_query_free_parse_result(result_); }
-  const PgQueryParseResult* operator->() const { return &result_; }
+  explicit LibraryParse(const std::string& text)
+      : memory_(pg_query_enter_memory_context()), result_(pg_query_raw_parse(text.c_str())) {}
+  LibraryParse(const LibraryParse&) = delete;
+  LibraryParse& operator=(const LibraryParse&) = delete;
+  ~LibraryParse() {
+    if (result_.error != nullptr) pg_query_free_error(result_.error);
+    std::free(result_.stderr_buffer);
+    pg_query_exit_memory_context(memory_);
+  }
+  const PgQueryInternalParsetreeAndError* operator->() const { return &result_; }
 
  private:
-  PgQueryParseResult result_;
+  MemoryContext memory_;
+  PgQueryInternalParsetreeAndError result_;
 };
 
-}  // namespace
+std::span<const ListCell> cells(const ::List* list) {
+  return {list != nullptr ? list->elements : nullptr, static_cast<size_t>(list_length(list))};
+}
 
-// Buffers that one parse hands on to the next on its thread.
-struct RawStorage {
-  std::string text;
-  simdjson::dom::parser parser;
-  std::vector<Raw> values;
+// Gives the keys and values of the library's public JSON, to which a test holds it. The C type of a field picks the
+// overload, so a type that is not provided for here does not compile.
+class Copier {
+ public:
+  Copier(RawBuilder& out, bool all_utf8) : out_(out), all_utf8_(all_utf8) {}
 
-  void parse(std::string_view sql) {
-    text = sql;
-    const ParseResult result(text);
-    if (result->error != nullptr) {
-      // Unlike the server, the library stumbles on a comment inside NOT IN, WITH ORDINALITY, NULLS FIRST and UESCAPE.
-      const std::string bare = without_comments(sql);
-      if (bare != sql) return parse(bare);
-      throw Refusal{syntax_error(sql, result->error->message, result->error->cursorpos)};
-    }
-
-    if (parser.max_depth() != json_depth && parser.allocate(0, json_depth) != simdjson::SUCCESS) throw std::bad_alloc();
-    const size_t json_bytes = std::strlen(result->parse_tree);
-    simdjson::dom::element root;
-    const simdjson::error_code error = parser.parse(result->parse_tree, json_bytes).get(root);
-    if (error == simdjson::DEPTH_ERROR) refuse_depth({});
-    if (error == simdjson::UTF8_ERROR) refuse(FaultKind::Syntax, {}, "the statement is not UTF-8");
-    if (error != simdjson::SUCCESS) {
-      refuse(FaultKind::Unsupported, {}, fmt::format("cannot read the parse tree: {}", simdjson::error_message(error)));
-    }
-    make_room({result->parse_tree, json_bytes});
-    append<0>(values.data(), {}, root);
+  void statements(const ::List* list) {
+    for (const ListCell& cell : cells(list)) node({}, *static_cast<const ::RawStmt*>(cell.ptr_value));
   }
 
-  void make_room(std::string_view json) {
-    // No value is shorter than a digit and its comma. Past a size where that bound wastes much, count.
-    constexpr size_t most_uncounted = 8192;
-    size_t most_values = json.size() / 2 + 1;
-    if (most_values > most_uncounted) {
-      most_values = 1 + std::ranges::count_if(json, [](char c) { return c == ',' || c == '{' || c == '['; });
+  template <class Kind>
+  [[gnu::noinline]] void node(std::string_view key, const Kind& node) {
+    const RawBuilder::Opened opened = out_.open(key);
+    fields(node);
+    out_.close(opened);
+  }
+  [[noreturn]] static void refuse_node() { Raw::none().refuse_unknown("node"); }
+
+  void location(int location) { out_.set_location(location); }
+
+  template <class Value>
+  [[gnu::always_inline]] void field(std::string_view key, const Value& value) {
+    if constexpr (std::is_class_v<Value>) {
+      node(key, value);
+    } else if (std::is_enum_v<Value> || value != Value{}) {
+      add(key, value);
     }
-    if (values.size() < most_values) values.resize(most_values);
   }
 
-  // Gives the place for the next value. Half of all values are objects of one member, as in
-  // {"String":{"sval":"id"}}, so that many `Levels` of those are copied without a call.
-  template <int Levels>
-  [[gnu::always_inline]] static Raw* append(Raw* value, std::string_view key, simdjson::dom::element element) {
-    *value = {};
-    value->key_ = key;
-    if (key.data() == nullptr) value->use_ = Raw::Use::Read;  // an item has no key to ask for
-    if (simdjson::dom::object object; element.get(object) == simdjson::SUCCESS) {
-      if constexpr (Levels > 0) {
-        if (object.size() == 1) {
-          return close(value, append_member<Levels - 1>(value, value + 1, object.begin()));
-        }
-      }
-      return append_members(value, object);
-    }
-    if (element.is_string()) {
-      value->text_ = element.get_string().value_unsafe();
-    } else if (element.is_int64()) {
-      value->number_ = static_cast<int>(element.get_int64().value_unsafe());
-    } else if (element.is_array()) {
-      return append_items(value, element.get_array().value_unsafe());
-    } else if (element.is_bool()) {
-      value->number_ = element.get_bool().value_unsafe() ? 1 : 0;
-    } else {
-      value->refuse_unknown(key);
-    }
-    return value + 1;
+ private:
+  void fields(const auto& node) { nodes::visit_fields(node, *this); }
+  void fields(const ::List& list) { add("items", &list); }
+
+  void fields(const ::A_Const& constant) {
+    location(constant.location);
+    if (constant.isnull) return field("isnull", true);
+    const auto& value = constant.val;
+    if (IsA(&value, Integer)) return node("ival", value.ival);
+    if (IsA(&value, Float)) return node("fval", value.fval);
+    if (IsA(&value, Boolean)) return node("boolval", value.boolval);
+    if (IsA(&value, String)) return node("sval", value.sval);
+    if (IsA(&value, BitString)) return node("bsval", value.bsval);
+    refuse_node();
   }
 
-  template <int Levels>
-  [[gnu::always_inline]] static Raw* append_member(Raw* owner, Raw* value, simdjson::dom::object::iterator member) {
-    if (member.value().is_int64() && same_word(member.key(), "location")) {
-      owner->location_ = static_cast<int>(member.value().get_int64().value_unsafe());
-      return value;
-    }
-    ++owner->size_;
-    return append<Levels>(value, member.key(), member.value());
+  // All targets of `(a, b) = value` point to the one value. Copied for each, nested ones would grow exponentially.
+  void fields(::MultiAssignRef target) {
+    if (target.colno > 1) target.source = nullptr;
+    nodes::visit_fields(target, *this);
   }
 
-  [[gnu::noinline, gnu::flatten]] static Raw* append_members(Raw* owner, simdjson::dom::object object) {
-    Raw* next = owner + 1;
-    for (auto member = object.begin(), end = object.end(); member != end; ++member) {
-      next = append_member<1>(owner, next, member);
+  void add(std::string_view key, std::integral auto number) {
+    // Only the count of FETCH ALL is larger.
+    out_.add_number(key, std::in_range<int>(+number) ? static_cast<int>(number) : INT_MAX);
+  }
+  void add(std::string_view key, char letter) { out_.add_text(key, {&letter, 1}); }
+
+  void add(std::string_view key, const char* text) {
+    if (!all_utf8_ && find_invalid_utf8(text) != std::string_view::npos) {
+      refuse(FaultKind::Syntax, {}, "the statement is not UTF-8");
     }
-    return close(owner, next);
+    out_.add_text(key, text);
   }
 
-  [[gnu::noinline, gnu::flatten]] static Raw* append_items(Raw* owner, simdjson::dom::array array) {
-    Raw* next = owner + 1;
-    for (auto item = array.begin(), end = array.end(); item != end; ++item, ++owner->size_) {
-      next = append<2>(next, {}, *item);
-    }
-    return close(owner, next);
+  template <class Enum>
+    requires std::is_enum_v<Enum>
+  void add(std::string_view key, Enum value) {
+    const std::string_view word = nodes::spelling(value);
+    if (word.empty()) Raw::none().refuse_unknown(key);
+    out_.add_word(key, word);
   }
 
-  static Raw* close(Raw* owner, Raw* next) {
-    owner->extent_ = static_cast<uint32_t>(next - owner);
-    return next;
+  [[gnu::noinline]] void add(std::string_view key, const ::List* list) {
+    if (!IsA(list, List)) refuse_node();
+    const RawBuilder::Opened opened = out_.open(key);
+    for (const ListCell& cell : cells(list)) add({}, static_cast<const ::Node*>(cell.ptr_value));
+    out_.close(opened);
   }
+
+  // A field that may hold any kind of node gets a wrapper, whose one key names the kind.
+  void add(std::string_view key, const ::Node* any) {
+    const RawBuilder::Opened opened = out_.open(key);
+    if (any != nullptr) nodes::visit_node(*any, *this);
+    out_.close(opened);
+  }
+  void add(std::string_view key, const ::Expr* any) { add(key, reinterpret_cast<const ::Node*>(any)); }
+
+  template <class Kind>
+    requires std::is_class_v<Kind>
+  void add(std::string_view key, const Kind* known) {
+    node(key, *known);
+  }
+
+  // Only a plan has costs and sets of numbers.
+  static void add(std::string_view /*key*/, double /*cost*/) { refuse_node(); }
+  static void add(std::string_view /*key*/, const ::Bitmapset* /*set*/) { refuse_node(); }
+
+  RawBuilder& out_;
+  bool all_utf8_;  // a script may have other bytes, but only where the tree does not keep them
 };
 
-namespace {
-thread_local std::unique_ptr<RawStorage> spare_storage;
+// One parse hands its buffers on to the next on its thread.
+thread_local std::unique_ptr<RawBuilder> spare_builder;
+thread_local std::string terminated_text;
+
+void parse_into(RawBuilder& out, std::string_view text) {
+  std::string bare;
+  {
+    terminated_text = text;
+    const LibraryParse parse(terminated_text);
+    if (parse->error == nullptr) {
+      out.restart();
+      return Copier(out, find_invalid_utf8(text) == std::string_view::npos).statements(parse->tree);
+    }
+    // Unlike the server, the library stumbles on a comment inside NOT IN, WITH ORDINALITY, NULLS FIRST and UESCAPE.
+    bare = without_comments(text);
+    if (bare == text) throw Refusal{syntax_error(text, parse->error->message, parse->error->cursorpos)};
+  }
+  parse_into(out, bare);
+}
+
 }  // namespace
-
-void refuse(FaultKind kind, Span span, std::string message, std::string help) {
-  throw Refusal{{kind, span, std::move(message), std::move(help)}};
-}
-
-void refuse_depth(Span span) {
-  refuse(FaultKind::Unsupported, span, fmt::format("the statement nests more than {} levels deep", limits::sql_depth),
-         "each link of a chain of operators, joins or UNIONs is a level");
-}
-
-const Raw Raw::absent;
-
-const Raw& Raw::at(size_t index) const {
-  for (const Raw& item : *this) {
-    if (index-- == 0) return item;
-  }
-  return absent;
-}
-
-void Raw::expect(std::string_view key, std::initializer_list<std::string_view> values) const {
-  const std::string_view value = (*this)[key].text();
-  if (!is_one_of(value, values)) refuse_unknown(value);
-}
-
-void Raw::expect_all_read() const {
-  for (const Raw* value = this + 1; value != this + extent_; ++value) {
-    if (value->use_ == Use::Read) continue;
-    if (value->use_ == Use::Unread) value->refuse_unknown(value->key_);
-    value += value->extent_ - 1;
-  }
-}
-
-std::vector<const Raw*> Raw::find_all(std::string_view kind) const {
-  std::vector<const Raw*> found;
-  for (const Raw* value = this; value != this + extent_; ++value) {
-    if (value->key_ == kind) found.push_back(value);
-  }
-  return found;
-}
-
-Span Raw::start() const {
-  uint32_t lowest = 0;
-  for (const Raw* value = this; value != this + extent_; ++value) {
-    if (value->location_ <= 0) continue;
-    const auto at = static_cast<uint32_t>(value->location_);
-    if (lowest == 0 || at < lowest) lowest = at;
-  }
-  return {lowest, lowest};
-}
-
-void Raw::refuse_unknown(std::string_view what) const {
-  refuse(FaultKind::Unsupported, start(), fmt::format("cannot analyse this construct (`{}` in the parse tree)", what));
-}
 
 RawTree::RawTree(std::string_view text)
-    : storage_(spare_storage ? std::move(spare_storage) : std::make_unique<RawStorage>()) {
-  if (expands_too_far(text)) {
-    refuse(FaultKind::Unsupported, {}, "the statement's multi-column assignments are too large to analyse",
-           "assign the columns one by one");
-  }
-  storage_->parse(text);
+    : builder_(spare_builder ? std::move(spare_builder) : std::make_unique<RawBuilder>()) {
+  if (std::optional<Fault> fault = overlong_run(text)) throw Refusal{*std::move(fault)};
+  parse_into(*builder_, text);
 }
 
-RawTree::~RawTree() { spare_storage = std::move(storage_); }
+RawTree::~RawTree() { spare_builder = std::move(builder_); }
 
-const Raw& RawTree::statements() const { return storage_->values.front()["stmts"]; }
+const Raw& RawTree::statements() const { return builder_->finish(); }
 
-std::string grammar_version() { return "PostgreSQL " PG_VERSION; }
+std::string grammar_version() { return std::string("PostgreSQL ").append(library_version); }
 
 }  // namespace guard::sql::postgres

@@ -3,6 +3,7 @@
 #include "grammar/sql/ddl/condition_reader.h"
 #include "grammar/sql/postgres/lexer.h"
 #include "grammar/sql/postgres/lowering.h"
+#include "grammar/sql/postgres/raw_tree.h"
 #include "src/base/input_limits.h"
 
 namespace guard::sql::postgres {

@@ -2,7 +2,7 @@
 
 #include "grammar/sql/ddl/postgres/if_condition.h"
 #include "grammar/sql/ddl/postgres/plpgsql_reader.h"
-#include "grammar/sql/postgres/raw_tree.h"
+#include "grammar/sql/postgres/raw.h"
 #include "src/base/input_limits.h"
 
 namespace guard::sql::postgres {

@@ -8,6 +8,7 @@
 #include "grammar/sql/ddl/postgres/ignorable.h"
 #include "grammar/sql/ddl/postgres/older_syntax.h"
 #include "grammar/sql/ddl/postgres/stand_in.h"
+#include "grammar/sql/postgres/raw_tree.h"
 
 namespace guard::sql::postgres {
 namespace {
