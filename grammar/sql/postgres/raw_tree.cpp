@@ -30,8 +30,9 @@ extern "C" {
 }
 #include "grammar/sql/postgres/nodes_generated.h"
 
-// Minor releases keep the tags, the fields' places and the enumerations' values.
+// The headers may be of a later minor release than the library. The generated code checks its fields and enumerations.
 static_assert(PG_MAJORVERSION_NUM == library_major_version, "PostgreSQL's headers must be of libpg_query's version");
+static_assert(T_PublicationTable == 412, "the last of the grammar's tags is not where libpg_query 15 has it");
 
 namespace guard::sql::postgres {
 namespace {
