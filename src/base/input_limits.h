@@ -10,6 +10,8 @@ inline constexpr size_t manifest_bytes = size_t{1} << 30;
 inline constexpr size_t statement_bytes = size_t{256} << 10;
 inline constexpr int sql_depth = 1000;
 inline constexpr size_t result_columns = 4096;
+// SQLite looks each one up among all the others.
+inline constexpr int sqlite_placeholders = 4096;
 // Names compared and uses recorded while resolving one statement, the views and triggers behind it included.
 inline constexpr size_t resolver_steps = 20'000'000;
 inline constexpr size_t grants = 500'000;

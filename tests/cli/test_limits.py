@@ -41,6 +41,7 @@ PAST_A_LIMIT = {
     "union": lambda n: "SELECT 1" + " UNION SELECT 1" * (n // 8),
     "parentheses": lambda n: "SELECT " + nested("(", "1", ")", n),
     "unclosed": lambda n: "SELECT " + "(" * n,
+    "colons": lambda n: "SELECT " + "::" * n,
     "subqueries": lambda n: nested("SELECT (", "SELECT 1", ")", n // 30),
     "derived": lambda n: nested("SELECT 1 FROM (", "SELECT 1", ") d", n // 30),
     "joins": lambda n: "SELECT 1 FROM t" + " JOIN t ON 1=1" * (n // 8),
@@ -78,6 +79,12 @@ def test_runs_that_libpg_query_is_slow_on_are_refused(guardc, tmp_path, sql, wha
 ], ids=range(3))
 def test_quoted_or_scattered_runs_do_not_count(guardc, tmp_path, sql):
     assert check(guardc, tmp_path, guardfile("postgres", sql)) == []
+
+
+def test_too_many_sqlite_placeholders_are_refused(guardc, tmp_path):
+    sql = f"SELECT 1 FROM t WHERE id IN ({', '.join(f'${i + 1}' for i in range(30_000))})"
+    assert "more than 4096 different placeholders" in {
+        error["message"] for error in check(guardc, tmp_path, guardfile("sqlite", sql))}
 
 
 @pytest.mark.parametrize("link", ["a {", "{", "/*", "}", "/-", "("])

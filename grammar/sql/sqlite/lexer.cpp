@@ -114,6 +114,7 @@ Lexeme Lexer::named_placeholder() {
       break;
     }
   }
+  if (!named && end > position_ + 1) return take(Lex::Invalid, end, "this placeholder has no name");
   if (!named) return take_symbol({"::"});
   if (byte(end) != '(') return take(Lex::Placeholder, end);
   end = run_end(end, [](char c) { return c != ')' && c != '\v' && !is_space(c); });

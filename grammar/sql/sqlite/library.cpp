@@ -6,6 +6,8 @@
 #include <memory>
 #include <stdexcept>
 
+#include "src/base/input_limits.h"
+
 namespace guard::sql::sqlite {
 namespace {
 
@@ -21,6 +23,7 @@ Connection open_empty_database() {
   Connection connection(opened, sqlite3_close);
   if (status != SQLITE_OK) throw std::runtime_error(fmt::format("cannot start SQLite: {}", sqlite3_errstr(status)));
   sqlite3_db_config(opened, SQLITE_DBCONFIG_DQS_DML, 0, nullptr);
+  sqlite3_limit(opened, SQLITE_LIMIT_VARIABLE_NUMBER, limits::sqlite_placeholders);
   sqlite3_set_authorizer(opened, deny, nullptr);
   return connection;
 }
@@ -41,6 +44,11 @@ std::optional<Fault> library_objection(std::string_view text) {
   // A write looks for its table before it asks.
   if (message.starts_with("no such table")) return std::nullopt;
   const auto offset = static_cast<uint32_t>(std::max(0, sqlite3_error_offset(connection.get())));
+  if (message == "too many SQL variables") {
+    return Fault{FaultKind::Unsupported,
+                 {offset, offset},
+                 fmt::format("more than {} different placeholders", limits::sqlite_placeholders)};
+  }
   return Fault{.kind = message.starts_with("variable number") ? FaultKind::Placeholder : FaultKind::Syntax,
                .span = {offset, offset},
                .message = fmt::format("SQLite {} refuses this: {}", sqlite3_libversion(), message)};
