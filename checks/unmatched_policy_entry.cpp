@@ -1,10 +1,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
+#include <ranges>
 
 #include "checks/sql_rules.h"
 #include "grammar/sql/builtins/builtins.h"
 #include "src/base/text.h"
+#include "src/model/pattern_index.h"
 
 namespace guard::checks {
 namespace {
@@ -14,30 +17,38 @@ using catalog::Relation;
 class EntryCheck {
  public:
   EntryCheck(const catalog::Catalog& catalog, Diagnostics& diagnostics) : catalog_(catalog), diagnostics_(diagnostics) {
-    for (const Relation* relation : catalog.relations()) folded_names_.push_back(fold_name(relation->name));
+    for (const Relation* relation : catalog.relations()) by_name_[fold_name(relation->name)].push_back(relation);
   }
 
-  void table(const TablePattern& pattern, Location location) { covered(pattern, location); }
+  void table(const TablePattern& pattern, Location location) {
+    if (any_covered(pattern, [](const Relation&) { return true; })) return;
+    const bool outside_schema =
+        pattern.table.starts_with('@') || sql::is_system_relation(catalog_.dialect(), pattern.schema, pattern.table);
+    if (outside_schema || catalog_.may_have_created(pattern.table)) return;
+    if (names_.empty()) std::ranges::copy(std::views::keys(by_name_), std::back_inserter(names_));
+    report(location, "table", TableName{pattern.schema, pattern.table}.qualified(),
+           closest_word(pattern.table, names_));
+  }
 
   void column(const ColumnEntry& entry) {
-    const std::vector<const Relation*> relations = covered(entry.pattern, entry.location);
+    bool covers = false;
     std::vector<std::string_view> names;
-    for (const Relation* relation : relations) {
-      if (relation->uncertain_columns) return;
-      for (const catalog::Column* column : relation->columns) {
-        if (matches_wildcard(entry.column, fold_name(column->name))) return;
-        names.push_back(column->name);
-      }
-    }
-    if (!relations.empty())
-      report(entry.location, "column", entry.pattern.table + "." + entry.column, closest_word(entry.column, names));
+    const auto has_column = [&](const Relation& relation) {
+      covers = true;
+      return relation.uncertain_columns || std::ranges::any_of(relation.columns, [&](const catalog::Column* column) {
+               return matches_name(entry.column, names.emplace_back(column->name));
+             });
+    };
+    if (any_covered(entry.pattern, has_column)) return;
+    if (!covers) return table(entry.pattern, entry.location);
+    report(entry.location, "column", entry.pattern.table + "." + entry.column, closest_word(entry.column, names));
   }
 
   void trigger(const NameEntry& entry) {
     std::vector<std::string_view> names;
     for (const Relation* relation : catalog_.relations()) {
       for (const catalog::Trigger& trigger : relation->triggers) {
-        if (matches_wildcard(entry.value, fold_name(trigger.name))) return;
+        if (matches_name(entry.value, trigger.name)) return;
         names.push_back(trigger.name);
       }
     }
@@ -45,22 +56,14 @@ class EntryCheck {
   }
 
  private:
-  // Reports the pattern if it covers no table.
-  std::vector<const Relation*> covered(const TablePattern& pattern, Location location) {
-    std::vector<const Relation*> found;
-    for (size_t i = 0; i < folded_names_.size(); ++i) {
-      const Relation* relation = catalog_.relations()[i];
-      if (matches_wildcard(pattern.table, folded_names_[i]) && may_cover(pattern, {relation->schema, relation->name}))
-        found.push_back(relation);
-    }
-    const bool outside_schema =
-        pattern.table.starts_with('@') || sql::is_system_relation(catalog_.dialect(), pattern.schema, pattern.table);
-    if (found.empty() && !outside_schema && !catalog_.may_have_created(pattern.table)) {
-      const std::vector<std::string_view> names(folded_names_.begin(), folded_names_.end());
-      report(location, "table", TableName{pattern.schema, pattern.table}.qualified(),
-             closest_word(pattern.table, names));
-    }
-    return found;
+  template <class Test>
+  bool any_covered(const TablePattern& pattern, const Test& test) const {
+    const auto passes = [&](const Relation* relation) {
+      return may_cover(pattern, {relation->schema, relation->name}) && test(*relation);
+    };
+    if (is_pattern(pattern.table)) return std::ranges::any_of(catalog_.relations(), passes);
+    const auto named = by_name_.find(pattern.table);
+    return named != by_name_.end() && std::ranges::any_of(named->second, passes);
   }
 
   void report(Location location, std::string_view kind, const std::string& name, std::string_view closest) {
@@ -75,7 +78,8 @@ class EntryCheck {
 
   const catalog::Catalog& catalog_;
   Diagnostics& diagnostics_;
-  std::vector<std::string> folded_names_;
+  std::map<std::string, std::vector<const Relation*>> by_name_;  // folded
+  std::vector<std::string_view> names_;                          // its keys, once one is needed
 };
 
 }  // namespace

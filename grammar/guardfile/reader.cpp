@@ -14,7 +14,6 @@
 #include "grammar/kdl/parser.h"
 #include "src/base/input_limits.h"
 #include "src/base/text.h"
-#include "src/model/policy_set.h"
 
 namespace guard::guardfile {
 namespace {
@@ -61,8 +60,7 @@ bool report_missing_wrap(const kdl::Document& document, Found found, Reporter& r
   return meant;
 }
 
-void read_merged(const Merged& merged, Files& files, std::span<const Policy> outside, Guardfile& guardfile,
-                 Reporter& report) {
+void read_merged(const Merged& merged, Files& files, Guardfile& guardfile, PolicySet& policy, Reporter& report) {
   check_shapes(merged.siblings, Place::File, "wrap", report);
   for (const Node node : merged.siblings) {
     if (node.name() == "wrap") check_head(node, *find_node(Place::File, "wrap"), report);
@@ -70,9 +68,7 @@ void read_merged(const Merged& merged, Files& files, std::span<const Policy> out
   check_shapes(merged.settings, Place::Wrap, {}, report);
 
   guardfile.controls = controls_among(merged.siblings, report);
-  PolicySet policy;
   for (const Policy& own : guardfile.controls.policies) policy.add(own);
-  for (const Policy& other : outside) policy.add(other);
 
   const UniqueNames clients = read_content(merged.siblings, files, guardfile, report);
   const std::vector<Grant> grants = read_grants(merged.grants, clients, guardfile, report);
@@ -82,9 +78,8 @@ void read_merged(const Merged& merged, Files& files, std::span<const Policy> out
 
 }  // namespace
 
-Reading read(const Source& source, Found found, Files& files, Diagnostics& diagnostics,
-             std::span<const Policy> outside) {
-  Reading reading;
+Reading read(const Source& source, Found found, Files& files, Diagnostics& diagnostics, const PolicySet& outside) {
+  Reading reading{.policy = outside};
   Guardfile& guardfile = reading.guardfile;
   Diagnostics syntax;
   Reporter report;
@@ -108,7 +103,7 @@ Reading read(const Source& source, Found found, Files& files, Diagnostics& diagn
   } else {
     guardfile.location = wrap.head();
     if (const auto names = wrap.arguments(); !names.empty()) guardfile.name = names.back().text;
-    read_merged(merged, files, outside, guardfile, report);
+    read_merged(merged, files, guardfile, reading.policy, report);
     for (const kdl::Document& document : documents) {
       check_annotations(document, report);
       if (documents.size() > 1) check_shorthands(document, report);

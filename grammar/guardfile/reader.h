@@ -1,10 +1,9 @@
 #pragma once
 
-#include <span>
-
 #include "src/base/diagnostic.h"
 #include "src/base/files.h"
 #include "src/model/guardfile.h"
+#include "src/model/policy_set.h"
 
 namespace guard::guardfile {
 
@@ -17,12 +16,12 @@ inline constexpr std::string_view standard_input_path = "<stdin>";
 struct Reading {
   // What could be read. With errors it is partial, and still worth checking.
   Guardfile guardfile;
+  PolicySet policy;          // the outside one, and then those of the guardfile
   bool is_guardfile = true;  // false for other families and other KDL
 };
 
 // `outside` is the `--policy`, which can add tools and inputs whose names the guardfile must leave free.
-Reading read(const Source& source, Found found, Files& files, Diagnostics& diagnostics,
-             std::span<const Policy> outside = {});
+Reading read(const Source& source, Found found, Files& files, Diagnostics& diagnostics, const PolicySet& outside = {});
 
 // A `--policy` file.
 Controls read_controls(const Source& source, Diagnostics& diagnostics);

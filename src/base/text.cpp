@@ -2,9 +2,12 @@
 
 #include <utf8proc.h>
 
+#include <array>
+#include <bit>
 #include <cstdlib>
 #include <memory>
 #include <numeric>
+#include <utility>
 #include <vector>
 
 #include "src/base/scalar_text.h"
@@ -16,21 +19,34 @@ const utf8proc_uint8_t* bytes_of(std::string_view text) {
   return reinterpret_cast<const utf8proc_uint8_t*>(text.data());
 }
 
-// Insertions, deletions, replacements and swaps of neighbours, ignoring ASCII case.
-size_t edit_distance(std::string_view a, std::string_view b) {
-  std::vector<size_t> older(b.size() + 1), previous(b.size() + 1), current(b.size() + 1);
-  std::iota(current.begin(), current.end(), 0);
+constexpr size_t longest_worth_comparing = 128;
+
+// Insertions, deletions, replacements and swaps of neighbours, ignoring ASCII case; or `bound`, if that is less.
+size_t edit_distance(std::string_view a, std::string_view b, size_t bound) {
+  std::array<std::array<size_t, longest_worth_comparing + 1>, 3> rows;
+  size_t* older = rows[0].data();
+  size_t* previous = rows[1].data();
+  size_t* current = rows[2].data();
+  std::iota(current, current + b.size() + 1, 0);
   const auto same = [&](size_t i, size_t j) { return ascii_lower(a[i - 1]) == ascii_lower(b[j - 1]); };
   for (size_t i = 1; i <= a.size(); ++i) {
-    older.swap(previous);
-    previous.swap(current);
-    current[0] = i;
+    current = std::exchange(older, std::exchange(previous, current));
+    size_t least = current[0] = i;
     for (size_t j = 1; j <= b.size(); ++j) {
       current[j] = std::min({previous[j] + 1, current[j - 1] + 1, previous[j - 1] + (same(i, j) ? 0 : 1)});
       if (i > 1 && j > 1 && same(i, j - 1) && same(i - 1, j)) current[j] = std::min(current[j], older[j - 2] + 1);
+      least = std::min(least, current[j]);
     }
+    if (least >= bound) return bound;
   }
-  return current.back();
+  return std::min(current[b.size()], bound);
+}
+
+// One bit for each letter that the word has, whatever its case.
+uint64_t letters_of(std::string_view word) {
+  uint64_t letters = 0;
+  for (const char c : word) letters |= uint64_t{1} << ((c & 0x40) != 0 ? 32 + (c & 31) : c & 31);
+  return letters;
 }
 
 }  // namespace
@@ -109,13 +125,17 @@ std::string percent_decoded(std::string_view text) {
 }
 
 std::string_view closest_word(std::string_view word, std::span<const std::string_view> candidates) {
-  constexpr size_t longest_worth_comparing = 128;
   std::string_view closest;
   if (word.size() > longest_worth_comparing) return closest;
   size_t bound = std::max<size_t>(word.size() / 3, 1) + 1;
+  const uint64_t letters = letters_of(word);
   for (const std::string_view candidate : candidates) {
     if (std::max(word.size(), candidate.size()) - std::min(word.size(), candidate.size()) >= bound) continue;
-    if (const size_t distance = edit_distance(word, candidate); distance < bound) {
+    // Each letter that only one of them has takes an edit.
+    const uint64_t others = letters_of(candidate);
+    if (std::cmp_greater_equal(std::max(std::popcount(letters & ~others), std::popcount(others & ~letters)), bound))
+      continue;
+    if (const size_t distance = edit_distance(candidate, word, bound); distance < bound) {
       bound = distance;
       closest = candidate;
     }

@@ -70,12 +70,11 @@ class CachingAnalyzer final : public Analyzer {
 
   Analysis analyze(const Source& source, guardfile::Found found, Keep keep, Files& bases) override {
     Analysis analysis;
-    auto reading = guardfile::read(source, found, bases, analysis.diagnostics, outside_.policies);
+    auto reading = guardfile::read(source, found, bases, analysis.diagnostics, outside_policy_);
     analysis.guardfile = std::move(reading.guardfile);
     analysis.is_guardfile = reading.is_guardfile;
-    analysis.policy = outside_policy_;
+    analysis.policy = std::move(reading.policy);
     const Guardfile& guardfile = analysis.guardfile;
-    for (const Policy& policy : guardfile.controls.policies) analysis.policy.add(policy);
     if (keep == Keep::Reaches) analysis.reaches.resize(guardfile.grants.size());
 
     const bool vouched = guardfile.database ? check_sql(analysis) : guardfile.grants.empty();

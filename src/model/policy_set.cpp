@@ -3,29 +3,45 @@
 #include <algorithm>
 
 #include "src/base/text.h"
+#include "src/model/pattern_index.h"
 
 namespace guard {
+
+struct IndexedPolicy {
+  explicit IndexedPolicy(const Policy& indexed) : policy(indexed) {
+    for (const TableEntry& entry : policy.tables) tables.add(entry.pattern.table, entry);
+    for (const ColumnEntry& entry : policy.denied_columns) {
+      if (entry.pattern.table != "*") {
+        denials_by_table.add(entry.pattern.table, entry);
+      } else {
+        denials_by_column.add(entry.column, entry);
+        denials_in_any_table.push_back(&entry);
+      }
+    }
+    for (const ScopeEntry& entry : policy.scopes) scopes.add(entry.column.pattern.table, entry);
+    for (const NameEntry& entry : policy.allowed_functions) {
+      functions.add(std::string_view(entry.value).substr(entry.value.rfind('.') + 1), entry);
+    }
+    for (const NameEntry& entry : policy.allowed_triggers) triggers.add(entry.value, entry);
+  }
+
+  const Policy& policy;
+  PatternIndex<TableEntry> tables;
+  PatternIndex<ColumnEntry> denials_by_table;
+  // These two hold the same entries: those such as `*.ssn`.
+  PatternIndex<ColumnEntry> denials_by_column;
+  std::vector<const ColumnEntry*> denials_in_any_table;
+  PatternIndex<ScopeEntry> scopes;
+  PatternIndex<NameEntry> functions;
+  PatternIndex<NameEntry> triggers;
+};
+
 namespace {
 
 constexpr uint32_t default_max_rows = 200;
 constexpr uint32_t default_max_writes = 1;
 
-using Policies = std::vector<const Policy*>;
-
-// Folds only where it must: nearly every name is plain lower case already.
-bool matches_folded(std::string_view pattern, std::string_view name) {
-  if (same_word(pattern, name) || pattern == "*") return true;
-  const bool folded = std::ranges::none_of(name, [](char c) { return (c >= 'A' && c <= 'Z') || (c & 0x80) != 0; });
-  return folded ? matches_wildcard(pattern, name) : matches_wildcard(pattern, fold_name(name));
-}
-
-// Most entries are about other names, and say so in their first or last letter.
-[[gnu::always_inline]] inline bool matches(std::string_view pattern, std::string_view name) {
-  const auto differ = [](char wanted, char c) { return wanted != ascii_lower(c) && wanted != '*' && (c & 0x80) == 0; };
-  const bool other = !pattern.empty() && !name.empty() &&
-                     (differ(pattern.front(), name.front()) || differ(pattern.back(), name.back()));
-  return !other && matches_folded(pattern, name);
-}
+using Policies = std::vector<std::shared_ptr<const IndexedPolicy>>;
 
 // A number below 1024 that fold_name() does not change, or none.
 std::optional<size_t> ends_of(std::string_view name) {
@@ -33,12 +49,10 @@ std::optional<size_t> ends_of(std::string_view name) {
   return (name.front() & 31) * 32 + (name.back() & 31);
 }
 
-bool is_pattern(std::string_view name) { return name.find('*') != std::string_view::npos; }
-
 // An entry grants only where it is sure to apply. The runtime pins an unqualified name to the default schema.
 bool surely_covers(const TablePattern& pattern, const TableName& table) {
   return may_cover(pattern, table) && (pattern.schema.empty() || !table.schema.empty() ||
-                                       matches(pattern.schema, "public") || pattern.schema == "main");
+                                       matches_name(pattern.schema, "public") || pattern.schema == "main");
 }
 
 AccessVerdict strictest(const Policies& policies, const TableName& table, bool with_default) {
@@ -47,36 +61,51 @@ AccessVerdict strictest(const Policies& policies, const TableName& table, bool w
     if (access < verdict.access || !verdict.location)
       verdict = {std::min(access, verdict.access), location, by_default};
   };
-  for (const Policy* policy : policies) {
+  for (const auto& indexed : policies) {
     bool stated = false;
-    for (const TableEntry& entry : policy->tables) {
-      if (!may_cover(entry.pattern, table)) continue;
+    indexed->tables.for_each(table.name, [&](const TableEntry& entry) {
+      if (!may_cover(entry.pattern, table)) return;
       lower_to(entry.access, entry.location, false);
       stated = stated || surely_covers(entry.pattern, table);
-    }
+    });
     if (stated || !with_default) continue;
-    const Located<Access> fallback = policy->default_access.value_or(Located{Access::Read, policy->location});
+    const Policy& policy = indexed->policy;
+    const Located<Access> fallback = policy.default_access.value_or(Located{Access::Read, policy.location});
     lower_to(fallback.value, fallback.location, true);
   }
   return verdict;
 }
 
-template <class Test>
-const ColumnEntry* find_denial(const Policies& policies, const TableName& table, Test test) {
-  const ColumnEntry* found = nullptr;
-  for (const Policy* policy : policies) {
-    for (const ColumnEntry& entry : policy->denied_columns) {
-      if (!test(entry) || !may_cover(entry.pattern, table)) continue;
-      if (entry.pattern.table != "*") return &entry;
-      found = &entry;
+// An empty `column` stands for any.
+bool may_deny(const ColumnEntry& entry, const TableName& table, std::string_view column) {
+  return (column.empty() || matches_name(entry.column, column)) && may_cover(entry.pattern, table);
+}
+
+const ColumnEntry* denial_by_table(const Policies& policies, const TableName& table, std::string_view column) {
+  const auto denies = [&](const ColumnEntry& entry) { return may_deny(entry, table, column); };
+  for (const auto& indexed : policies) {
+    if (const ColumnEntry* entry = indexed->denials_by_table.find(table.name, denies)) return entry;
+  }
+  return nullptr;
+}
+
+const ColumnEntry* denial_in_any_table(const Policies& policies, const TableName& table, std::string_view column) {
+  const auto denies = [&](const ColumnEntry& entry) { return may_deny(entry, table, column); };
+  for (const auto& indexed : policies) {
+    if (column.empty()) {
+      for (const ColumnEntry* entry : indexed->denials_in_any_table) {
+        if (denies(*entry)) return entry;
+      }
+    } else if (const ColumnEntry* entry = indexed->denials_by_column.find(column, denies)) {
+      return entry;
     }
   }
-  return found;
+  return nullptr;
 }
 
 template <class Test>
 bool every(const Policies& policies, Test test) {
-  return !policies.empty() && std::ranges::all_of(policies, [&](const Policy* policy) { return test(*policy); });
+  return !policies.empty() && std::ranges::all_of(policies, [&](const auto& indexed) { return test(*indexed); });
 }
 
 template <class T>
@@ -93,12 +122,13 @@ uint32_t limit_for(const PolicyLimits::Stated<uint32_t>& cap, const std::optiona
 }  // namespace
 
 bool may_cover(const TablePattern& pattern, const TableName& table) {
-  return matches(pattern.table, table.name) &&
-         (pattern.schema.empty() || table.schema.empty() || matches(pattern.schema, table.schema));
+  return matches_name(pattern.table, table.name) &&
+         (pattern.schema.empty() || table.schema.empty() || matches_name(pattern.schema, table.schema));
 }
 
 void PolicySet::add(const Policy& policy) {
   policies_.push_back(&policy);
+  indexed_.push_back(std::make_shared<IndexedPolicy>(policy));
   for (const ColumnEntry& entry : policy.denied_columns) {
     const std::optional<size_t> ends = ends_of(entry.column);
     if (ends && !entry.column.starts_with('*') && !entry.column.ends_with('*')) {
@@ -109,13 +139,13 @@ void PolicySet::add(const Policy& policy) {
   }
 }
 
-AccessVerdict PolicySet::access(const TableName& table) const { return strictest(policies_, table, true); }
+AccessVerdict PolicySet::access(const TableName& table) const { return strictest(indexed_, table, true); }
 
-AccessVerdict PolicySet::stated_access(const TableName& table) const { return strictest(policies_, table, false); }
+AccessVerdict PolicySet::stated_access(const TableName& table) const { return strictest(indexed_, table, false); }
 
 bool PolicySet::names_catalog(const TableName& table, bool bare_name_suffices) const {
-  return every(policies_, [&](const Policy& policy) {
-    return std::ranges::any_of(policy.tables, [&](const TableEntry& entry) {
+  return every(indexed_, [&](const IndexedPolicy& policy) {
+    return nullptr != policy.tables.find(table.name, [&](const TableEntry& entry) {
       const TablePattern& pattern = entry.pattern;
       const bool specific = pattern.schema.empty() || table.schema.empty()
                                 ? bare_name_suffices && !is_pattern(pattern.table)
@@ -141,20 +171,20 @@ bool PolicySet::restricts_reads() const {
 
 const ColumnEntry* PolicySet::column_denial(const TableName& table, std::string_view column) const {
   if (const std::optional<size_t> ends = ends_of(column); ends && !suspect_columns_[*ends]) return nullptr;
-  return find_denial(policies_, table,
-                     [&](const ColumnEntry& entry) { return column.empty() || matches(entry.column, column); });
+  const ColumnEntry* own = denial_by_table(indexed_, table, column);
+  return own != nullptr ? own : denial_in_any_table(indexed_, table, column);
 }
 
 const ColumnEntry* PolicySet::own_column_denial(const TableName& table) const {
-  return find_denial(policies_, table, [](const ColumnEntry& entry) { return entry.pattern.table != "*"; });
+  return denial_by_table(indexed_, table, {});
 }
 
 std::vector<const ScopeEntry*> PolicySet::scopes_of(const TableName& table) const {
   std::vector<const ScopeEntry*> found;
-  for (const Policy* policy : policies_) {
-    for (const ScopeEntry& entry : policy->scopes) {
+  for (const auto& indexed : indexed_) {
+    indexed->scopes.for_each(table.name, [&](const ScopeEntry& entry) {
       if (may_cover(entry.column.pattern, table)) found.push_back(&entry);
-    }
+    });
   }
   return found;
 }
@@ -164,11 +194,11 @@ bool PolicySet::has_scopes() const {
 }
 
 bool PolicySet::allows_function(std::string_view schema, std::string_view name, bool exact_name_only) const {
-  return every(policies_, [&](const Policy& policy) {
-    return std::ranges::any_of(policy.allowed_functions, [&](const NameEntry& entry) {
+  return every(indexed_, [&](const IndexedPolicy& policy) {
+    return nullptr != policy.functions.find(name, [&](const NameEntry& entry) {
       if (exact_name_only && is_pattern(entry.value)) return false;
       const size_t dot = entry.value.rfind('.');
-      if (dot == std::string::npos) return matches(entry.value, name);
+      if (dot == std::string::npos) return matches_name(entry.value, name);
       return surely_covers({entry.value.substr(0, dot), entry.value.substr(dot + 1)},
                            {std::string(schema), std::string(name)});
     });
@@ -176,9 +206,9 @@ bool PolicySet::allows_function(std::string_view schema, std::string_view name, 
 }
 
 bool PolicySet::allows_trigger(std::string_view name) const {
-  return every(policies_, [&](const Policy& policy) {
-    return std::ranges::any_of(policy.allowed_triggers,
-                               [&](const NameEntry& entry) { return matches(entry.value, name); });
+  return every(indexed_, [&](const IndexedPolicy& policy) {
+    return nullptr !=
+           policy.triggers.find(name, [&](const NameEntry& entry) { return matches_name(entry.value, name); });
   });
 }
 
@@ -211,7 +241,7 @@ std::vector<Redaction> PolicySet::redactions() const {
 }
 
 bool PolicySet::exposes_schema() const {
-  return every(policies_, [](const Policy& policy) { return policy.expose_schema; });
+  return every(indexed_, [](const IndexedPolicy& indexed) { return indexed.policy.expose_schema; });
 }
 
 uint32_t PolicySet::max_rows(const std::optional<Located<uint32_t>>& own) const {

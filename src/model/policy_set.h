@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bitset>
+#include <memory>
 #include <string_view>
 #include <vector>
 
@@ -14,6 +15,8 @@ struct AccessVerdict {
   Location location;  // the entry or policy that decides; none without a policy
   bool by_default = false;
 };
+
+struct IndexedPolicy;
 
 // The policies in force. Each is asked on its own and the strictest answer holds. They must outlive the set, and
 // not change once they are added.
@@ -52,6 +55,7 @@ class PolicySet {
 
  private:
   std::vector<const Policy*> policies_;
+  std::vector<std::shared_ptr<const IndexedPolicy>> indexed_;  // shared with the copies of this set
   // By first and last letter, the columns that some entry could deny. It clears most others at a glance.
   std::bitset<1024> suspect_columns_;
 };

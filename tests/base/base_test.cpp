@@ -55,6 +55,8 @@ TEST(Text, SuggestsOnlyNearWords) {
   const std::vector<std::string_view> words = {"orders", "users"};
   EXPECT_EQ(closest_word("ordres", words), "orders");
   EXPECT_EQ(closest_word("tickets", words), "");
+  for (const char* slip : {"USRS", "suers", "userss", "xsers", "sers"}) EXPECT_EQ(closest_word(slip, words), "users");
+  EXPECT_EQ(closest_word("ab_cd_", std::vector<std::string_view>{"ba_dc_", "ab_c9_x"}), "ba_dc_");
 }
 
 TEST(Text, FindsInvalidUtf8) {

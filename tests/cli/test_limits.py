@@ -110,6 +110,17 @@ def test_long_lists_are_no_nesting(guardc, tmp_path, dialect):
     assert check(guardc, tmp_path, guardfile(dialect, sql)) == []
 
 
+def test_each_entry_of_a_large_policy_holds(guardc, tmp_path):
+    tables = range(20_000)
+    (tmp_path / "schema.sql").write_text("".join(f"CREATE TABLE T{i} (a int, b int, c int);" for i in tables))
+    entries = (f'table t{i} {"read" if i % 1000 else "none"}; deny-column "t{i}.{"bc"[i % 1000 > 1]}";' for i in tables)
+    (tmp_path / "policy.kdl").write_text(f"policy {{ default-access none; {''.join(entries)} }}")
+    grants = "".join(f'can get t{i} {{ sql {{ statement "SELECT a, B FROM T{i}" }} }}\n' for i in tables)
+    text = f"wrap w {{\ndatabase sqlite {{ value env DSN }}\n{grants}}}"
+    errors = check(guardc, tmp_path, text, "--schema", "schema.sql", "--policy", "policy.kdl")
+    assert sorted(error["rule"] for error in errors) == ["denied-column"] * 40 + ["denied-table"] * 20
+
+
 @pytest.mark.parametrize("dialect", DIALECTS)
 def test_views_and_ctes_that_double_are_traced_to_the_end(guardc, tmp_path, dialect):
     depth = 60

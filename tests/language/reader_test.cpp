@@ -25,7 +25,9 @@ class Reader : public testing::Test {
  protected:
   const Guardfile& read_text(std::string text, Found found = Found::Named, const std::string& path = "app/main.kdl") {
     diagnostics.clear();
-    reading = read(files.overlay(path, std::move(text)), found, files, diagnostics, outside.policies);
+    PolicySet policies;
+    for (const Policy& policy : outside.policies) policies.add(policy);
+    reading = read(files.overlay(path, std::move(text)), found, files, diagnostics, policies);
     return reading.guardfile;
   }
 
