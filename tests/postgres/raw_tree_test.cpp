@@ -58,6 +58,7 @@ void expect_same(const Raw& ours, Json theirs, const std::string& path) {
 std::pair<int, int> compare_statements(const std::string& file) {
   const std::string script = read_file(file).value();
   simdjson::dom::parser json;
+  Arena arena;
   int parsed = 0;
   int all = 0;
   Splitter splitter(script);
@@ -66,7 +67,8 @@ std::pair<int, int> compare_statements(const std::string& file) {
     const PgQueryParseResult result = pg_query_parse(text.c_str());
     if (result.error == nullptr) {
       SCOPED_TRACE(text);
-      expect_same(RawTree(text).statements(), json.parse(std::string(result.parse_tree))["stmts"].value(), "stmts");
+      expect_same(RawTree(text, arena).statements(), json.parse(std::string(result.parse_tree))["stmts"].value(),
+                  "stmts");
       ++parsed;
     }
     pg_query_free_parse_result(result);
@@ -89,7 +91,8 @@ TEST(RawTree, EveryScriptOfOursIsAsInTheLibrarysJson) {
 }
 
 TEST(RawTree, AKeyThatWasNotReadIsRefused) {
-  const RawTree tree("SELECT WHERE a");
+  Arena arena;
+  const RawTree tree("SELECT WHERE a", arena);
   const Raw& node = tree.statements().at(0)["stmt"];
   node.fields().ignore({"limitOption", "op"});
   EXPECT_THROW(node.expect_all_read(), Refusal);
@@ -98,16 +101,18 @@ TEST(RawTree, AKeyThatWasNotReadIsRefused) {
 }
 
 TEST(RawTree, OutlivesALaterParse) {
-  const RawTree first("LISTEN first");
-  const RawTree second("LISTEN second");
+  Arena arena;
+  const RawTree first("LISTEN first", arena);
+  const RawTree second("LISTEN second", arena);
   EXPECT_EQ(first.statements().at(0)["stmt"].fields()["conditionname"].text(), "first");
   EXPECT_EQ(second.statements().at(0)["stmt"].fields()["conditionname"].text(), "second");
 }
 
 TEST(RawTree, KeepsOnlyUtf8) {
-  EXPECT_NO_THROW(RawTree("SELECT /* caf\xE9 */ 1"));
+  Arena arena;
+  EXPECT_NO_THROW(RawTree("SELECT /* caf\xE9 */ 1", arena));
   for (const char* text : {"SELECT 'caf\xE9'", "SELECT caf\xE9", R"(SELECT E'\xE9')", R"(SELECT U&'\D800')"}) {
-    EXPECT_THROW(RawTree{text}, Refusal) << text;
+    EXPECT_THROW(RawTree(text, arena), Refusal) << text;
   }
 }
 

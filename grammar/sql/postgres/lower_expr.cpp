@@ -63,7 +63,7 @@ const Expr* Lowering::column_ref(const Raw& fields, Span span) {
       part.fields().ignore();
       return make(span, Star{parts.first(count)});
     }
-    parts[count] = name(part.string(), start);
+    parts[count] = Name{part.string(), start};
     start = next_part(parts[count++]);
   }
   if (parts.empty()) fields.refuse_unknown("fields");
@@ -83,20 +83,19 @@ const Expr* Lowering::placeholder(const Raw& fields, Span span) {
 }
 
 const Expr* Lowering::constant(const Raw& fields, Span span) {
-  if (const Raw& string = fields["sval"])
-    return make(span, Literal{LiteralKind::String, arena_.text(string["sval"].text())});
+  if (const Raw& string = fields["sval"]) return make(span, Literal{LiteralKind::String, string["sval"].text()});
   if (const Raw& integer = fields["ival"])
     return make(span, Literal{LiteralKind::Integer, arena_.text(std::to_string(integer["ival"].number()))});
   if (const Raw& boolean = fields["boolval"]) {
     return make(span, Literal{LiteralKind::Boolean, boolean["boolval"].flag() ? "true" : "false"});
   }
   if (const Raw& number = fields["fval"]) {
-    const std::string_view digits = arena_.text(number["fval"].text());
+    const std::string_view digits = number["fval"].text();
     const bool bigint = parse_number<int64_t>(digits).has_value();
     return make(span, Literal{bigint ? LiteralKind::Integer : LiteralKind::Decimal, digits});
   }
   if (const Raw& bits = fields["bsval"]) {
-    const Expr* written = make(span, Literal{LiteralKind::String, arena_.text(bits["bsval"].text())});
+    const Expr* written = make(span, Literal{LiteralKind::String, bits["bsval"].text()});
     return make(span, Cast{written, {arena_.list({Name{"bit", span}})}});
   }
   if (!fields["isnull"].flag()) fields.refuse_unknown("A_Const");
@@ -180,7 +179,7 @@ const Expr* Lowering::indirection(const Raw& fields, Span /*span*/) {
     } else {
       const std::string_view field = (*step).string();
       const Span span = locator_.field_from(field, last_place_.begin);
-      base = make(span, FieldAccess{base, name(field, span)});
+      base = make(span, FieldAccess{base, Name{field, span}});
     }
     ++step;
   }

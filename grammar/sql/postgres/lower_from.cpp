@@ -26,7 +26,7 @@ const FromItem* Lowering::from_item(const Raw& node) {
 // An alias follows all else in its item, so the search for its column list starts at the last place seen.
 Alias Lowering::alias(const Raw& fields, Span item) {
   if (!fields) return {};
-  Alias alias{name(fields["aliasname"].text(), item)};
+  Alias alias{Name{fields["aliasname"].text(), item}};
   if (const Raw& columns = fields["colnames"]) {
     alias.name.span = locator_.name_from(alias.name.text, last_place_.begin);
     alias.columns = names_from(columns, alias.name.span.end);
@@ -65,7 +65,7 @@ List<ColumnDefinition> Lowering::column_definitions(const Raw& list) {
   return each(list, [this](const Raw& node) {
     const Raw& column = node.as("ColumnDef");
     column.ignore({"is_local", "collClause"});
-    return ColumnDefinition{name(column["colname"].text(), place(column)), type_name(column["typeName"])};
+    return ColumnDefinition{Name{column["colname"].text(), place(column)}, type_name(column["typeName"])};
   });
 }
 
@@ -101,7 +101,7 @@ FromItem Lowering::xml_table(const Raw& fields) {
   const List<ColumnDefinition> columns = each(fields["columns"], [&](const Raw& node) {
     const Raw& column = node.as("RangeTableFuncCol");
     column["is_not_null"].ignore();
-    const Name label = name(column["colname"].text(), place(column));
+    const Name label{column["colname"].text(), place(column)};
     if (column["for_ordinality"].flag()) return ColumnDefinition{label, {arena_.list({Name{"int4", label.span}})}};
     const TypeName type = type_name(column["typeName"]);
     for (const std::string_view key : {"colexpr", "coldefexpr"}) {

@@ -138,7 +138,7 @@ List<Output> Lowering::outputs(const Raw& targets) {
     const Span span = place(target);
     Output output{expr(target["val"])};
     if (const Raw& alias = target["name"]) {
-      output.alias = name(alias.text(), span);
+      output.alias = Name{alias.text(), span};
     } else if (!std::holds_alternative<ColumnRef>(output.value->node)) {
       output.implied_name = implied_name(*output.value);
     }
@@ -156,7 +156,7 @@ void Lowering::with_clause(const Raw& fields, Query& query) {
 Cte Lowering::cte(const Raw& fields) {
   fields.expect("ctematerialized", {"CTEMaterializeDefault", "CTEMaterializeAlways", "CTEMaterializeNever"});
   const Span span = place(fields);
-  Cte cte{name(fields["ctename"].text(), span), names_from(fields["aliascolnames"], span.begin),
+  Cte cte{Name{fields["ctename"].text(), span}, names_from(fields["aliascolnames"], span.begin),
           query(fields["ctequery"])};
 
   std::vector<Name> compared;
@@ -164,7 +164,7 @@ Cte Lowering::cte(const Raw& fields) {
   const auto read_clause = [&](const Raw& clause, std::string_view list, std::initializer_list<std::string_view> keys) {
     const Span start = place(clause);
     std::ranges::copy(names_from(clause[list], start.begin), std::back_inserter(compared));
-    for (const std::string_view key : keys) added.push_back(name(clause[key].text(), start));
+    for (const std::string_view key : keys) added.push_back(Name{clause[key].text(), start});
   };
   if (const Raw& search = fields["search_clause"]) {
     search["search_breadth_first"].ignore();

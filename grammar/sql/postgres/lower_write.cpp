@@ -11,7 +11,7 @@ void expect_overriding(const Raw& fields) {
 
 // The column of `column`, `column[index]` or `column.field`.
 Name Lowering::target(const Raw& fields, ExprList& subscripts) {
-  const Name column = name(fields["name"].text(), place(fields));
+  const Name column{fields["name"].text(), place(fields)};
   for (const Raw& step : fields["indirection"]) {
     if (step.kind() == "A_Indices") {
       add_indices(step.fields(), subscripts);
@@ -50,7 +50,7 @@ const Expr* Lowering::conflict_key(const Raw& fields) {
   if (const Raw& expression = fields["expr"]) return expr(expression);
   const std::string_view column = fields["name"].text();
   const Span span = locator_.name_from(column, last_place_.begin);
-  return make(span, ColumnRef{arena_.list({name(column, span)})});
+  return make(span, ColumnRef{arena_.list({Name{column, span}})});
 }
 
 Upsert Lowering::upsert(const Raw& fields) {
@@ -61,7 +61,7 @@ Upsert Lowering::upsert(const Raw& fields) {
     upsert.target = each(key["indexElems"], [this](const Raw& node) { return conflict_key(node.as("IndexElem")); });
     upsert.target_where = optional_expr(key["whereClause"]);
     if (const Raw& constraint = key["conname"]) {
-      upsert.constraint = name(constraint.text(), locator_.name_from(constraint.text(), span.begin));
+      upsert.constraint = Name{constraint.text(), locator_.name_from(constraint.text(), span.begin)};
     }
   }
   upsert.assignments = assignments(fields["targetList"]);

@@ -37,7 +37,7 @@ Span Lowering::next_part(const Name& part) const {
 Path Lowering::path(const Raw& strings, Span start) {
   if (strings.size() == 0) strings.refuse_unknown("name");
   return each(strings, [&](const Raw& string) {
-    const Name part = name(string.string(), start);
+    const Name part{string.string(), start};
     start = next_part(part);
     return part;
   });
@@ -49,7 +49,7 @@ Path Lowering::relation_name(const Raw& fields) {
                                                    fields["relname"].text()};
   const std::span<Name> parts = arena_.array<Name>(!written[0].empty() ? 3 : !written[1].empty() ? 2 : 1);
   for (size_t i = 0; i < parts.size(); ++i) {
-    parts[i] = name(written.at(written.size() - parts.size() + i), start);
+    parts[i] = Name{written.at(written.size() - parts.size() + i), start};
     start = next_part(parts[i]);
   }
   return parts;
@@ -57,7 +57,7 @@ Path Lowering::relation_name(const Raw& fields) {
 
 List<Name> Lowering::names_from(const Raw& strings, uint32_t offset) {
   return each(strings,
-              [&](const Raw& string) { return name(string.string(), locator_.name_from(string.string(), offset)); });
+              [&](const Raw& string) { return Name{string.string(), locator_.name_from(string.string(), offset)}; });
 }
 
 TypeName Lowering::type_name(const Raw& fields) {

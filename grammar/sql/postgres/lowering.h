@@ -18,7 +18,7 @@ bool is_query_kind(std::string_view kind);
 
 class Lowering {
  public:
-  // What it builds lives in `arena`, and points into neither the text nor the raw tree.
+  // What it builds lives in `arena`, which must be that of the raw tree, and outlasts both the text and that tree.
   Lowering(std::string_view text, Arena& arena) : text_(text), arena_(arena), locator_(text) {}
 
   // These two also prove that all of the node was read.
@@ -28,7 +28,6 @@ class Lowering {
   TypeName type_name(const Raw& fields);
   Path relation_name(const Raw& fields);
   Path path(const Raw& strings, Span start);
-  Name name(std::string_view text, Span span) { return {arena_.text(text), span}; }
 
  private:
   using ExprList = std::pmr::vector<const Expr*>;

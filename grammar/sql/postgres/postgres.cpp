@@ -20,7 +20,7 @@ Lexeme first_token(std::string_view text, const Raw& statement) {
 Parsed parse(std::string_view text, Arena& arena) {
   Parsed parsed;
   try {
-    const RawTree tree(text);
+    const RawTree tree(text, arena);
     const Raw& statements = tree.statements();
     if (statements.size() == 0) refuse(FaultKind::Syntax, {}, "the statement is empty");
     if (statements.size() > 1) {

@@ -43,6 +43,7 @@ class Raw {
     const Raw* at_;
   };
 
+  Raw() = default;
   static const Raw& none() { return absent; }
   explicit operator bool() const { return this != &absent; }
   std::string_view text() const { return text_; }
@@ -107,6 +108,9 @@ class Raw {
  private:
   friend class RawBuilder;
   enum class Use : uint8_t { Unread, Read, Ignored };
+
+  // An item has no key to ask for.
+  explicit Raw(std::string_view key) : key_(key), use_(key.empty() ? Use::Read : Use::Unread) {}
 
   const Raw& read() const {
     if (use_ == Use::Unread) use_ = Use::Read;

@@ -1,84 +1,70 @@
 #pragma once
 
-#include <array>
-#include <cstddef>
-#include <optional>
+#include <algorithm>
+#include <memory>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "grammar/sql/postgres/raw.h"
-#include "grammar/sql/tree/arena.h"
 #include "src/base/input_limits.h"
 
 namespace guard::sql::postgres {
 
-// Lays out Raw values in the order of a walk. Keys must outlive it; an item of a list has none.
+// Lays out Raw values in the order of a walk. Keys and texts must outlive them; an item of a list has no key.
 class RawBuilder {
  public:
   // An object or a list, which holds the values added until it is closed.
   struct Opened {
-    uint32_t outer;
+    uint32_t index;
+    uint32_t outer_size;
   };
 
-  // Starts again with an empty list, and keeps the memory.
+  // Starts again, and keeps the memory.
   void restart() {
-    texts_.emplace(first_texts_);
-    count_ = 0;
-    owner_ = 0;
+    next_ = values_.data();
     depth_ = 0;
-    place({});
   }
-  const Raw& finish() {
-    values_.front().extent_ = count_;
-    return values_.front();
-  }
+  const Raw& first() const { return values_.front(); }
 
   [[gnu::always_inline]] Opened open(std::string_view key) {
     if (++depth_ > deepest) refuse_depth({});
     add(key);
-    return {std::exchange(owner_, count_ - 1)};
+    return {count() - 1, std::exchange(size_, 0)};
   }
-  [[gnu::always_inline]] void close(Opened opened) {
-    values_[owner_].extent_ = count_ - owner_;
-    owner_ = opened.outer;
+  [[gnu::always_inline]] void close(Opened opened, int location = 0) {
+    Raw& owner = values_[opened.index];
+    owner.location_ = location;
+    owner.size_ = std::exchange(size_, opened.outer_size);
+    owner.extent_ = count() - opened.index;
     --depth_;
   }
 
-  void set_location(int location) { values_[owner_].location_ = location; }
-  void add_number(std::string_view key, int number) { add(key).number_ = number; }
-  void add_word(std::string_view key, std::string_view lasting_text) { add(key).text_ = lasting_text; }
-  void add_text(std::string_view key, std::string_view text) { add_word(key, texts_->text(text)); }
+  [[gnu::always_inline]] void add_number(std::string_view key, int number) { add(key).number_ = number; }
+  [[gnu::always_inline]] void add_text(std::string_view key, std::string_view text) { add(key).text_ = text; }
 
  private:
   // One level of our tree is at most eight here.
   static constexpr int deepest = 8 * limits::sql_depth + 32;
 
-  [[gnu::always_inline]] Raw& add(std::string_view key) {
-    ++values_[owner_].size_;
-    return place(key);
-  }
+  uint32_t count() const { return static_cast<uint32_t>(next_ - values_.data()); }
 
-  [[gnu::always_inline]] Raw& place(std::string_view key) {
-    if (count_ == room_) grow();
-    Raw& value = values_[count_++];
-    value = {};
-    value.key_ = key;
-    if (key.empty()) value.use_ = Raw::Use::Read;  // an item has no key to ask for
-    return value;
+  [[gnu::always_inline]] Raw& add(std::string_view key) {
+    if (next_ == std::to_address(values_.end())) grow();
+    ++size_;
+    return *::new (next_++) Raw(key);
   }
 
   [[gnu::noinline]] void grow() {
-    room_ = std::max(2 * room_, 256U);
-    values_.resize(room_);
+    const size_t used = values_.size();
+    values_.resize(std::max<size_t>(2 * used, 256));
+    next_ = &values_[used];
   }
 
   std::vector<Raw> values_;
-  uint32_t room_ = 0;
-  uint32_t count_ = 0;
-  uint32_t owner_ = 0;
+  Raw* next_ = nullptr;
+  uint32_t size_ = 0;  // of the value that was opened last
   int depth_ = 0;
-  std::array<std::byte, 4096> first_texts_;
-  std::optional<Arena> texts_;
 };
 
 }  // namespace guard::sql::postgres

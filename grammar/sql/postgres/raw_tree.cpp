@@ -60,25 +60,31 @@ std::span<const ListCell> cells(const ::List* list) {
   return {list != nullptr ? list->elements : nullptr, static_cast<size_t>(list_length(list))};
 }
 
+int location_of(const auto& node) {
+  if constexpr (requires { int{node.location}; }) return node.location;
+  return 0;
+}
+
 // Gives the keys and values of the library's public JSON, to which a test holds it. The C type of a field picks the
 // overload, so a type that is not provided for here does not compile.
 class Copier {
  public:
-  Copier(RawBuilder& out, bool all_utf8) : out_(out), all_utf8_(all_utf8) {}
+  Copier(RawBuilder& out, Arena& arena, bool all_utf8) : out_(out), arena_(arena), all_utf8_(all_utf8) {}
 
   void statements(const ::List* list) {
+    out_.restart();
+    const RawBuilder::Opened opened = out_.open({});
     for (const ListCell& cell : cells(list)) node({}, *static_cast<const ::RawStmt*>(cell.ptr_value));
+    out_.close(opened);
   }
 
   template <class Kind>
   [[gnu::noinline]] void node(std::string_view key, const Kind& node) {
     const RawBuilder::Opened opened = out_.open(key);
     fields(node);
-    out_.close(opened);
+    out_.close(opened, location_of(node));
   }
   [[noreturn]] static void refuse_node() { Raw::none().refuse_unknown("node"); }
-
-  void location(int location) { out_.set_location(location); }
 
   template <class Value>
   [[gnu::always_inline]] void field(std::string_view key, const Value& value) {
@@ -94,7 +100,6 @@ class Copier {
   void fields(const ::List& list) { add("items", &list); }
 
   void fields(const ::A_Const& constant) {
-    location(constant.location);
     if (constant.isnull) return field("isnull", true);
     const auto& value = constant.val;
     if (IsA(&value, Integer)) return node("ival", value.ival);
@@ -115,13 +120,13 @@ class Copier {
     // Only the count of FETCH ALL is larger.
     out_.add_number(key, std::in_range<int>(+number) ? static_cast<int>(number) : INT_MAX);
   }
-  void add(std::string_view key, char letter) { out_.add_text(key, {&letter, 1}); }
+  void add(std::string_view key, char letter) { out_.add_text(key, arena_.text({&letter, 1})); }
 
-  void add(std::string_view key, const char* text) {
+  [[gnu::always_inline]] void add(std::string_view key, const char* text) {
     if (!all_utf8_ && find_invalid_utf8(text) != std::string_view::npos) {
       refuse(FaultKind::Syntax, {}, "the statement is not UTF-8");
     }
-    out_.add_text(key, text);
+    out_.add_text(key, arena_.text(text));
   }
 
   template <class Enum>
@@ -129,7 +134,7 @@ class Copier {
   void add(std::string_view key, Enum value) {
     const std::string_view word = nodes::spelling(value);
     if (word.empty()) Raw::none().refuse_unknown(key);
-    out_.add_word(key, word);
+    out_.add_text(key, word);
   }
 
   [[gnu::noinline]] void add(std::string_view key, const ::List* list) {
@@ -158,6 +163,7 @@ class Copier {
   static void add(std::string_view /*key*/, const ::Bitmapset* /*set*/) { refuse_node(); }
 
   RawBuilder& out_;
+  Arena& arena_;
   bool all_utf8_;  // a script may have other bytes, but only where the tree does not keep them
 };
 
@@ -165,33 +171,32 @@ class Copier {
 thread_local std::unique_ptr<RawBuilder> spare_builder;
 thread_local std::string terminated_text;
 
-void parse_into(RawBuilder& out, std::string_view text) {
+void parse_into(RawBuilder& out, std::string_view text, Arena& arena) {
   std::string bare;
   {
     terminated_text = text;
     const LibraryParse parse(terminated_text);
     if (parse->error == nullptr) {
-      out.restart();
-      return Copier(out, find_invalid_utf8(text) == std::string_view::npos).statements(parse->tree);
+      return Copier(out, arena, find_invalid_utf8(text) == std::string_view::npos).statements(parse->tree);
     }
     // Unlike the server, the library stumbles on a comment inside NOT IN, WITH ORDINALITY, NULLS FIRST and UESCAPE.
     bare = without_comments(text);
     if (bare == text) throw Refusal{syntax_error(text, parse->error->message, parse->error->cursorpos)};
   }
-  parse_into(out, bare);
+  parse_into(out, bare, arena);
 }
 
 }  // namespace
 
-RawTree::RawTree(std::string_view text)
+RawTree::RawTree(std::string_view text, Arena& arena)
     : builder_(spare_builder ? std::move(spare_builder) : std::make_unique<RawBuilder>()) {
   if (std::optional<Fault> fault = overlong_run(text)) throw Refusal{*std::move(fault)};
-  parse_into(*builder_, text);
+  parse_into(*builder_, text, arena);
 }
 
 RawTree::~RawTree() { spare_builder = std::move(builder_); }
 
-const Raw& RawTree::statements() const { return builder_->finish(); }
+const Raw& RawTree::statements() const { return builder_->first(); }
 
 std::string grammar_version() { return std::string("PostgreSQL ").append(library_version); }
 

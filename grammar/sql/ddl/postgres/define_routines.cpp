@@ -54,7 +54,7 @@ std::string_view Definer::body_text(const Raw& string) {
     const std::string_view inside = token.text.substr((token.text.size() - body.size()) / 2, body.size());
     if (inside == body) return inside;
   }
-  return arena_.text(body);
+  return body;
 }
 
 // Code that the statement holds as a tree, and not as a string.
@@ -168,7 +168,7 @@ void Definer::create_trigger(const Raw& fields) {
   for (const Raw& node : fields["transitionRels"])
     transition_tables.push_back(name(node.as("TriggerTransition")["name"]));
   std::vector<std::string_view> arguments;
-  for (const Raw& argument : fields["args"]) arguments.push_back(arena_.text(argument.string()));
+  for (const Raw& argument : fields["args"]) arguments.push_back(argument.string());
   const int events = fields["events"].number();
   reader_.add(ddl::CreateTrigger{.name = name(fields["trigname"]),
                                  .table = relation(fields["relation"]),

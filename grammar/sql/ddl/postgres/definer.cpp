@@ -129,7 +129,7 @@ void Definer::invoke(const Raw& call) {
   const Path function = names(call["funcname"]);
   if (function.back().text == "set_config") return set_config(call["args"]);
   std::vector<std::string_view> arguments;
-  for (const Raw& argument : call["args"]) arguments.push_back(arena_.text(constant_string(argument)["sval"].text()));
+  for (const Raw& argument : call["args"]) arguments.push_back(constant_string(argument)["sval"].text());
   reader_.add(ddl::Invoke{function, arena_.list(arguments)});
 }
 
@@ -153,7 +153,7 @@ std::optional<List<std::string_view>> Definer::search_path(const Raw& setting) {
   if (!equal_ignoring_ascii_case(setting["name"].text(), "search_path")) return std::nullopt;
   if (kind == "VAR_SET_CURRENT") refuse(FaultKind::Unsupported, {}, "the search path is not a constant");
   std::vector<std::string_view> schemas;
-  for (const Raw& schema : setting["args"]) schemas.push_back(arena_.text(constant_string(schema)["sval"].text()));
+  for (const Raw& schema : setting["args"]) schemas.push_back(constant_string(schema)["sval"].text());
   return arena_.list(schemas);
 }
 

@@ -28,7 +28,7 @@ class Definer {
   using Parts = std::vector<ddl::TablePart>;
 
   // definer.cpp
-  Name name(const Raw& text) { return lowering_.name(text.text(), {}); }
+  static Name name(const Raw& text) { return {text.text()}; }
   List<Name> names(const Raw& strings);
   Path relation(const Raw& fields);
   const Query* select_of(const Expr* value);

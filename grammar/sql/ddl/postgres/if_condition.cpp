@@ -33,7 +33,7 @@ IfCondition read_if_condition(std::string_view expression, Arena& arena) {
   if (expression.size() > limits::statement_bytes || !may_ask_catalogs(expression)) return {};
   const std::string_view text = arena.text(std::string("SELECT (SELECT ").append(expression).append(")"));
   try {
-    const RawTree tree(text);
+    const RawTree tree(text, arena);
     const auto* select = std::get_if<Select>(&Lowering(text, arena).whole_query(tree.statements().at(0)["stmt"])->body);
     if (select == nullptr) return {};
     LookupCollector reader(text, arena);

@@ -23,12 +23,12 @@ std::string_view parse_any_version(std::string_view text, std::optional<RawTree>
   }
   if (text.find('\0') != std::string_view::npos) refuse(FaultKind::Syntax, {}, "it holds a NUL character");
   try {
-    tree.emplace(text);
+    tree.emplace(text, arena);
   } catch (const Refusal&) {
     const std::string older = in_older_syntax(text);
     if (older == text) throw;
     text = arena.text(older);
-    tree.emplace(text);
+    tree.emplace(text, arena);
   }
   return text;
 }
@@ -40,7 +40,7 @@ std::optional<std::string_view> string_constant(std::string_view expression, Are
     std::optional<RawTree> tree;
     parse_any_version(fmt::format("SELECT {}", expression), tree, arena);
     const Raw& output = tree->statements().at(0)["stmt"].fields()["targetList"].at(0).fields();
-    return arena.text(output["val"].as("A_Const")["sval"]["sval"].text());
+    return output["val"].as("A_Const")["sval"]["sval"].text();
   } catch (const Refusal&) {
     return std::nullopt;
   }
