@@ -141,9 +141,10 @@ class CachingAnalyzer final : public Analyzer {
     std::vector<Diagnostics> batches(grants.size() / batch_size + 1);
     parallel_for(grants.size(), batch_size, [&](size_t i) {
       const SqlGrant& grant = grants[i];
-      Reach reach = reach_of(analysis, grant);
+      const Reach reach = reach_of(analysis, grant);
       checks::check_statement({dialect, grant.statement, reach, analysis.policy, &grant}, batches[i / batch_size]);
-      if (!analysis.reaches.empty()) analysis.reaches[i] = std::move(reach);
+      // A copy leaves the spare capacity behind.
+      if (!analysis.reaches.empty()) analysis.reaches[i] = reach;
     });
     size_t total = analysis.diagnostics.size();
     for (const Diagnostics& batch : batches) total += batch.size();
