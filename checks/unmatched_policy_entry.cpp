@@ -13,19 +13,19 @@ namespace guard::checks {
 namespace {
 
 using catalog::Relation;
+using ByFoldedName = std::map<std::string, std::vector<const Relation*>>;
 
 class EntryCheck {
  public:
-  EntryCheck(const catalog::Catalog& catalog, Diagnostics& diagnostics) : catalog_(catalog), diagnostics_(diagnostics) {
-    for (const Relation* relation : catalog.relations()) by_name_[fold_name(relation->name)].push_back(relation);
-  }
+  EntryCheck(const catalog::Catalog& catalog, Diagnostics& diagnostics)
+      : catalog_(catalog), diagnostics_(diagnostics) {}
 
   void table(const TablePattern& pattern, Location location) {
     if (any_covered(pattern, [](const Relation&) { return true; })) return;
     const bool outside_schema =
         pattern.table.starts_with('@') || sql::is_system_relation(catalog_.dialect(), pattern.schema, pattern.table);
     if (outside_schema || catalog_.may_have_created(pattern.table)) return;
-    if (names_.empty()) std::ranges::copy(std::views::keys(by_name_), std::back_inserter(names_));
+    if (names_.empty()) std::ranges::copy(std::views::keys(by_name()), std::back_inserter(names_));
     report(location, "table", TableName{pattern.schema, pattern.table}.qualified(),
            closest_word(pattern.table, names_));
   }
@@ -57,13 +57,23 @@ class EntryCheck {
 
  private:
   template <class Test>
-  bool any_covered(const TablePattern& pattern, const Test& test) const {
+  bool any_covered(const TablePattern& pattern, const Test& test) {
     const auto passes = [&](const Relation* relation) {
       return may_cover(pattern, {relation->schema, relation->name}) && test(*relation);
     };
     if (is_pattern(pattern.table)) return std::ranges::any_of(catalog_.relations(), passes);
-    const auto named = by_name_.find(pattern.table);
-    return named != by_name_.end() && std::ranges::any_of(named->second, passes);
+    // Usually enough, which spares each guardfile's own policy a pass over the whole schema.
+    const Relation* spelt_alike = catalog_.find_relation(pattern.schema, pattern.table, {});
+    if (spelt_alike != nullptr && passes(spelt_alike)) return true;
+    const auto named = by_name().find(pattern.table);
+    return named != by_name().end() && std::ranges::any_of(named->second, passes);
+  }
+
+  const ByFoldedName& by_name() {
+    if (by_name_.empty()) {
+      for (const Relation* relation : catalog_.relations()) by_name_[fold_name(relation->name)].push_back(relation);
+    }
+    return by_name_;
   }
 
   void report(Location location, std::string_view kind, const std::string& name, std::string_view closest) {
@@ -78,8 +88,9 @@ class EntryCheck {
 
   const catalog::Catalog& catalog_;
   Diagnostics& diagnostics_;
-  std::map<std::string, std::vector<const Relation*>> by_name_;  // folded
-  std::vector<std::string_view> names_;                          // its keys, once one is needed
+  // Both are filled when first needed.
+  ByFoldedName by_name_;
+  std::vector<std::string_view> names_;
 };
 
 }  // namespace
