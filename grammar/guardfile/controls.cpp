@@ -164,7 +164,11 @@ Controls controls_among(std::span<const Node> nodes, Reporter& report) {
   for (const Node node : nodes) {
     if (node.name() == "policy") {
       if (!node.has_block()) report(rule::malformed_node, node.head(), "`policy` needs a block");
-      PolicyReader reader(controls.policies.emplace_back(Policy{.location = node.name_location()}), report);
+      // A second one in a file is an error. It joins the first, so that thousands do not slow every statement.
+      if (controls.policies.empty() || controls.policies.back().location.source != node.document().source) {
+        controls.policies.push_back({.location = node.name_location()});
+      }
+      PolicyReader reader(controls.policies.back(), report);
       for (const Node child : node.children()) reader.read(child);
     } else if (node.name() == "schema" && !node.damaged()) {
       for (const Value& value : node.arguments()) {
