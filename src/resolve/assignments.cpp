@@ -73,7 +73,8 @@ Vec<Written> implicit_columns(Context& context, Range& target, const NewRows& ro
 }
 
 // SQLite lets an INSERT list a column twice, also as `rowid`.
-bool may_be_repeated(const Context& context, const Written& column, std::span<const Written> all) {
+bool may_be_repeated(Context& context, const Written& column, std::span<const Written> all) {
+  context.spend(all.size(), column.touch.span);
   return std::ranges::any_of(all, [&](const Written& other) {
     const std::string_view name = stored_name(other.field);
     return &other != &column && (match_column(context.dialect(), name, stored_name(column.field)) != Match::No ||
@@ -120,6 +121,7 @@ void assign(Context& context, sql::List<sql::Assignment> assignments, std::span<
   }
   for (Range* range : targets) {
     for_each_leaf(*range, [&](const Range& leaf) {
+      context.spend(written.size(), span);
       const Vec<Written> own = written_to(context, leaf.table, written);
       if (own.empty()) return;
       const Change change{TableOp::Update, own, span};

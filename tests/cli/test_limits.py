@@ -47,6 +47,7 @@ PAST_A_LIMIT = {
     "joins": lambda n: "SELECT 1 FROM t" + " JOIN t ON 1=1" * (n // 8),
     "calls": lambda n: "SELECT " + nested("abs(", "1", ")", n // 3),
     "names by tables": lambda n: "SELECT " + "a+a," * 2000 + "1 FROM " + ",".join(f"t t{i}" for i in range(n // 6)),
+    "targets by tables": lambda n: f"UPDATE {','.join(f't{i}' for i in range(n // 4))} SET a = 1 WHERE a = 1",
     "doubling columns": lambda n: doubling_ctes(n // 100, "*"),
 }
 
