@@ -94,7 +94,7 @@ class PolicyReader {
  private:
   // A name of `size` parts, or of one more with its schema. The schema comes first, and may be empty.
   Parts qualified(const Value& value, size_t size, std::string_view form) {
-    if (text_of(value).empty()) return {};
+    if (name_in(value, report_).empty()) return {};
     Parts parts = parts_of(value.text);
     if (parts.size() == size) parts.insert(parts.begin(), "");
     if (parts.size() == size + 1) return parts;
@@ -128,7 +128,7 @@ class PolicyReader {
 
   void read_scope(Node node) {
     auto column = column_named(node.argument(0));
-    const std::string_view param = text_of(node.property("param"));
+    const std::string_view param = name_in(node.property("param"), report_);
     if (!column || param.empty()) return;
     if (column->column.find('*') != std::string::npos) {
       report_(rule::invalid_value, column->location, "`scope` needs one column, not a pattern");

@@ -119,7 +119,7 @@ void read_can(Grant& grant, SqlGrant& sql, const UniqueNames& clients, Reporter&
   }
   sql.tool = grant.tool;
   sql.location = node.head();
-  sql.verb = {verb.text, verb ? verb.location : node.name_location()};
+  sql.verb = {name_in(verb, report), verb ? verb.location : node.name_location()};
   sql.reading_verb = is_reading_verb(verb.text);
   sql.marked_destructive = grant.destructive;
   read_sql(block, sql, clients, report);

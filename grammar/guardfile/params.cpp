@@ -164,7 +164,7 @@ Param read_param(Node node, const UniqueNames& clients, Reporter& report) {
   for (const auto& [key, value] : node.entries()) {
     if (!key) {
       if (std::exchange(named, true)) continue;
-      param.name = text_of(value);
+      param.name = name_in(value, report);
       param.location = value.location;
     } else if (key.text == "type") {
       type = value.text;

@@ -6,9 +6,16 @@
 #include <utility>
 
 #include "grammar/kdl/numbers.h"
+#include "src/base/input_limits.h"
 #include "src/base/scalar_text.h"
 
 namespace guard::guardfile {
+
+std::string_view name_in(const Value& value, Reporter& report) {
+  if (text_of(value).size() <= limits::name_bytes) return text_of(value);
+  report(rule::invalid_value, value.location, "this name is longer than {} bytes", limits::name_bytes);
+  return {};
+}
 
 std::optional<uint32_t> count_in(std::string_view digits) {
   if (digits.starts_with('+')) digits.remove_prefix(1);

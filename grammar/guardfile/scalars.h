@@ -16,6 +16,9 @@ namespace guard::guardfile {
 inline std::string_view text_of(const Value& value) { return value.is_string() ? value.text : std::string_view{}; }
 inline std::string_view first_text(Node node) { return text_of(node.argument(0)); }
 
+// As text_of(), but one that is too long for a name is reported, and gives nothing.
+std::string_view name_in(const Value& value, Reporter& report);
+
 // An ASCII letter, digit or underscore.
 inline bool is_word_character(char c) {
   return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_';

@@ -9,6 +9,8 @@ inline constexpr size_t file_bytes = size_t{128} << 20;
 inline constexpr size_t manifest_bytes = size_t{1} << 30;
 inline constexpr size_t statement_bytes = size_t{256} << 10;
 inline constexpr int sql_depth = 1000;
+// A name is copied for each of its uses. PostgreSQL itself cuts names to 63 bytes.
+inline constexpr size_t name_bytes = 512;
 inline constexpr size_t result_columns = 4096;
 // SQLite looks each one up among all the others.
 inline constexpr int sqlite_placeholders = 4096;

@@ -88,6 +88,28 @@ def test_too_many_sqlite_placeholders_are_refused(guardc, tmp_path):
         error["message"] for error in check(guardc, tmp_path, guardfile("sqlite", sql))}
 
 
+LONG_NAME = "n" * 100_000
+MANY_USES = f"WHERE 1 IN ({'ssn,' * 30_000}1)"
+
+
+@pytest.mark.parametrize("text", [
+    guardfile("sqlite", f"SELECT 1 FROM {LONG_NAME} {MANY_USES}"),
+    guardfile("mysql", f"SELECT 1 FROM (SELECT 1) {LONG_NAME} {MANY_USES}"),
+    guardfile("sqlite", f"WITH c AS (SELECT 1 AS '{LONG_NAME}') SELECT {'*,' * 4000}1 FROM c"),
+    guardfile("postgres", f"SELECT 1 FROM t WHERE a IN ({'$1,' * 30_000}1)").replace(
+        '" }', f'"; param {LONG_NAME} type=array items=string }}'),
+    guardfile("postgres", "SELECT * FROM t") + f'policy {{ deny-column "t.{LONG_NAME}" }}',
+    guardfile("postgres", "SELECT 1 FROM t") + f'policy {{ scope "t.a" param="{LONG_NAME}" }}',
+], ids=range(6))
+def test_a_long_name_is_refused_before_it_is_copied_for_each_use(guardc, tmp_path, text):
+    assert "this name is longer than 512 bytes" in {error["message"] for error in check(guardc, tmp_path, text)}
+
+
+def test_a_long_expression_needs_no_name(guardc, tmp_path):
+    sql = f"WITH c AS (SELECT '{LONG_NAME}') SELECT {'*,' * 4000}1 FROM c"
+    assert check(guardc, tmp_path, guardfile("sqlite", sql)) == []
+
+
 @pytest.mark.parametrize("link", ["a {", "{", "/*", "}", "/-", "("])
 def test_endless_kdl_is_refused(guardc, tmp_path, link):
     errors = check(guardc, tmp_path, link * LINKS)

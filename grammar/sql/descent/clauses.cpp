@@ -1,5 +1,7 @@
 #include "grammar/sql/descent/clauses.h"
 
+#include "src/base/input_limits.h"
+
 namespace guard::sql::descent {
 
 const Expr* Clauses::operation(Span first, Operator op, Exprs operands, Path symbol) {
@@ -125,7 +127,8 @@ Output Clauses::output() {
   } else if (at_bare_alias()) {
     result.alias = take_name();
   } else if (!std::holds_alternative<ColumnRef>(result.value->node)) {
-    result.implied_name = implied_name(*result.value, since(first));
+    const std::string_view implied = implied_name(*result.value, since(first));
+    if (implied.size() <= limits::name_bytes) result.implied_name = implied;
   }
   return result;
 }

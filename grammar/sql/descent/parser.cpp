@@ -1,8 +1,11 @@
 #include "grammar/sql/descent/parser.h"
 
+#include <fmt/core.h>
+
 #include <array>
 
 #include "grammar/sql/descent/list_builder.h"
+#include "src/base/input_limits.h"
 
 namespace guard::sql::descent {
 
@@ -15,6 +18,9 @@ Name Parser::take_name() {
   const Lexeme& lexeme = advance();
   // In the tree an empty name means that there is none.
   if (lexeme.text.empty()) refuse(FaultKind::Unsupported, lexeme.span, "this name is empty", "give it a name");
+  if (lexeme.text.size() > limits::name_bytes) {
+    give_up(lexeme.span, fmt::format("this name is longer than {} bytes", limits::name_bytes), "shorten it");
+  }
   return {lexeme.text, lexeme.span};
 }
 
