@@ -68,7 +68,7 @@ tl::unexpected<Failure> connection_lost() {
 
 tl::unexpected<Failure> commit_unconfirmed() {
   return fail(UpstreamFailed,
-              "the database did not answer the commit, so it is unknown whether the write was applied; check before "
+              "the database did not confirm the commit, so it is unknown whether the write was applied; check before "
               "repeating it",
               Aftermath::FateUnknown);
 }

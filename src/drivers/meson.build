@@ -34,7 +34,13 @@ driver_modules = {
     'libraries': [dependency('libpq', version: '>= 14', static: false, required: false)],
   },
   'mysql': {
-    'sources': files('mysql/connection.cpp', 'mysql/errors.cpp', 'mysql/row_reader.cpp', 'mysql/session.cpp'),
+    'sources': files(
+      'mysql/connection.cpp',
+      'mysql/errors.cpp',
+      'mysql/rollback.cpp',
+      'mysql/row_reader.cpp',
+      'mysql/session.cpp',
+    ),
     'libraries': [dependency('libmariadb', version: '>= 3.1.8', static: false, required: false)],
   },
 }

@@ -54,6 +54,8 @@ Outcome IdempotencyStore::once(std::string_view tool, const Binding& binding, co
     }
     if (auto first = known->second.outcome) {
       if (*first) (*first)->replayed = true;
+      // The retry was not cancelled, and needs a code that callers know.
+      if (!*first && first->error().code == ErrorCode::Cancelled) first->error().code = ErrorCode::UpstreamFailed;
       return std::move(*first);
     }
     if (cancelled()) return call_cancelled();

@@ -111,9 +111,10 @@ class Database:
 class App:
     def __init__(self, guardrun, manifest, env, digest):
         self.guardrun, self.manifest, self.env, self.digest = guardrun, manifest, env, digest
+        self.wrapper = []
 
     def command(self, verb, *arguments):
-        return [self.guardrun, verb, self.manifest, *arguments]
+        return [*self.wrapper, self.guardrun, verb, self.manifest, *arguments]
 
     def run(self, verb, *arguments, input=None, **env):
         return subprocess.run(self.command(verb, *arguments), input=input, env=os.environ | self.env | env,

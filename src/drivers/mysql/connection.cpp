@@ -6,6 +6,7 @@
 #include "src/base/overloaded.h"
 #include "src/base/scalar_text.h"
 #include "src/drivers/mysql/grants.h"
+#include "src/drivers/mysql/rollback.h"
 #include "src/drivers/mysql/row_reader.h"
 #include "src/drivers/mysql/session.h"
 #include "src/manifest/sql_names.h"
@@ -49,10 +50,17 @@ std::span<const std::string_view> counters_for(const manifest::Tool& tool) {
   return std::span(all).first(tool.returns_rows() && makes_write(tool, {WriteKind::Replace}) ? 2 : 0);
 }
 
+tl::unexpected<Failure> not_undone(const Failure& failure, std::string_view has) {
+  return fail(failure.code,
+              fmt::format("{}; but a table without transactions, such as a MyISAM one, {} kept its changes",
+                          failure.message, has),
+              Aftermath::FateUnknown);
+}
+
 class MysqlConnection final : public Connection {
  public:
-  MysqlConnection(std::unique_ptr<Session> session, uint64_t timeout_ms)
-      : session_(std::move(session)), timeout_ms_(timeout_ms) {}
+  MysqlConnection(std::unique_ptr<Session> session, const manifest::Manifest& manifest)
+      : session_(std::move(session)), manifest_(manifest), timeout_ms_(manifest.limits()->statement_timeout_ms()) {}
   // Closing the session first spares each statement a farewell to the server.
   ~MysqlConnection() override { session_.reset(); }
 
@@ -62,9 +70,12 @@ class MysqlConnection final : public Connection {
     start_clock(&call.cancelled);
     const auto begun = writable ? session_->execute("START TRANSACTION READ WRITE") : Fallible<void>();
     auto written = begun.and_then([&] { return execute_counting(call); });
-    if (session_->stop_watch()) return call.cancelled() ? call_cancelled() : timed_out(timeout_ms_);
-    if (!written && !session_->usable() && (!begun || !tool.writes())) written.error().aftermath = Aftermath::Retryable;
-    if (!writable) return written;
+    if (session_->stop_watch()) {
+      written = call.cancelled() ? call_cancelled() : timed_out(timeout_ms_);
+    } else if (!written && !session_->usable() && (!begun || !tool.writes())) {
+      written.error().aftermath = Aftermath::Retryable;
+    }
+    if (!writable || !begun) return written;
 
     start_clock();
     written = conclude(call, std::move(written));
@@ -198,22 +209,31 @@ class MysqlConnection final : public Connection {
   }
 
   Fallible<Written> conclude(const Call& call, Fallible<Written> written) {
-    if (written && call.tool.writes()) written = may_commit(call, *written);
-    if (written && call.tool.writes()) {
+    const bool writes = call.tool.writes();
+    if (written && writes) written = may_commit(call, *written);
+    if (written && writes) {
       const auto committed = session_->execute("COMMIT");
       if (committed) return written;
-      written = session_->usable() ? tl::unexpected(committed.error()) : commit_unconfirmed();
+      if (!session_->lost_a_lock()) {
+        session_->spoil();
+        return commit_unconfirmed();
+      }
+      written = tl::unexpected(committed.error());
     }
-    if (!session_->execute("ROLLBACK")) {
-      session_->spoil();
-    } else if (!written && mysql_warning_count(session_->handle()) > 0) {
-      written.error().message += "; but a table without transactions, such as a MyISAM one, has kept its changes";
-      written.error().aftermath = Aftermath::FateUnknown;
+    const bool undone_already = session_->lost_a_lock();
+    const bool rolled_back = session_->execute("ROLLBACK").has_value();
+    if (!rolled_back) session_->spoil();
+    if (written || !writes) return written;
+    // Only the ROLLBACK that undoes the work warns of what it leaves.
+    if (rolled_back && mysql_warning_count(session_->handle()) > 0) return not_undone(written.error(), "has");
+    if ((!rolled_back || undone_already) && !can_roll_back(*session_, manifest_, call.tool)) {
+      return not_undone(written.error(), "may have");
     }
     return written;
   }
 
   std::unique_ptr<Session> session_;
+  const manifest::Manifest& manifest_;
   uint64_t timeout_ms_;
   std::unordered_map<const manifest::Tool*, Statement> statements_;
 };
@@ -223,7 +243,7 @@ Fallible<std::unique_ptr<Connection>> connect(const manifest::Manifest& manifest
   const uint64_t timeout_ms = manifest.limits()->statement_timeout_ms();
   auto session = parse_dsn(dsn).and_then([&](Dsn parsed) { return Session::open(std::move(parsed), timeout_ms); });
   if (!session) return tl::unexpected(session.error());
-  return std::make_unique<MysqlConnection>(std::move(*session), timeout_ms);
+  return std::make_unique<MysqlConnection>(std::move(*session), manifest);
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "src/drivers/mysql/session.h"
 
 #include <fmt/core.h>
+#include <mysqld_error.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -13,7 +14,8 @@ namespace {
 
 // The server's own timeout comes a little after ours, for when guardrun dies first.
 constexpr uint64_t backstop_ms = 1000;
-constexpr unsigned kill_timeout_seconds = 2;
+// For a second connection, which acts on behalf of a call that has failed already.
+constexpr unsigned aside_timeout_seconds = 2;
 
 Fallible<Handle> connect(const Dsn& dsn, unsigned connect_seconds, unsigned read_seconds) {
   static std::once_flag initialized;
@@ -100,6 +102,7 @@ Session::~Session() {
 
 tl::unexpected<Failure> Session::failure(unsigned number, const char* sqlstate, const char* message) {
   if (ends_session(number)) spoil();
+  lost_a_lock_ = number == ER_LOCK_DEADLOCK || number == ER_LOCK_WAIT_TIMEOUT;
   return tl::unexpected(mysql_driver::failure_of(number, sqlstate, message, timeout_ms_));
 }
 
@@ -112,6 +115,7 @@ tl::unexpected<Failure> Session::failure_of(MYSQL_STMT* statement) {
 }
 
 Fallible<void> Session::execute(std::string_view sql) {
+  lost_a_lock_ = false;
   if (spoilt_) return connection_lost();
   if (mysql_real_query(handle(), sql.data(), sql.size()) == 0) return {};
   return last_failure();
@@ -165,10 +169,20 @@ void Session::keep_watch() {
 
 void Session::abandon() {
   spoil();
-  if (const auto other = connect(dsn_, kill_timeout_seconds, kill_timeout_seconds)) {
+  if (const auto other = connect(dsn_, aside_timeout_seconds, aside_timeout_seconds)) {
     mysql_query(other->get(), fmt::format("KILL CONNECTION {}", server_thread_).c_str());
   }
   ::shutdown(socket_, SHUT_RDWR);
+}
+
+bool Session::confirms(std::span<const std::string> queries) const {
+  const auto other = connect(dsn_, aside_timeout_seconds, aside_timeout_seconds);
+  return other && std::ranges::all_of(queries, [&](const std::string& query) {
+           if (mysql_query(other->get(), query.c_str()) != 0) return false;
+           const Owned<MYSQL_RES, mysql_free_result> result(mysql_store_result(other->get()));
+           MYSQL_ROW row = result ? mysql_fetch_row(result.get()) : nullptr;
+           return row != nullptr && row[0] != nullptr && std::string_view(row[0]) == "1";
+         });
 }
 
 }  // namespace guard::mysql_driver

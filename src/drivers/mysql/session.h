@@ -28,6 +28,8 @@ class Session {
   const std::string& database() const { return dsn_.database; }
   bool usable() const { return !spoilt_; }
   void spoil() { spoilt_ = true; }
+  // Whether the latest command failed in a way that can make the server roll the transaction back unasked.
+  bool lost_a_lock() const { return lost_a_lock_; }
 
   Fallible<void> execute(std::string_view sql);
   // The last column of each row.
@@ -40,6 +42,8 @@ class Session {
   bool stop_watch();
   // Ends the session, and with it the running statement and transaction, here and on the server.
   void abandon();
+  // Whether each query gives 1. It asks on a connection of its own, so this one may be lost.
+  bool confirms(std::span<const std::string> queries) const;
 
  private:
   tl::unexpected<Failure> last_failure();
@@ -53,6 +57,7 @@ class Session {
   const int socket_;  // a duplicate, since the library closes its own on an error
   const unsigned long server_thread_;
   std::atomic<bool> spoilt_ = false;
+  bool lost_a_lock_ = false;
 
   std::mutex mutex_;
   std::condition_variable changed_;

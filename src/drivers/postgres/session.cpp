@@ -201,11 +201,18 @@ Fallible<Result> Session::query(const Query& query) {
 
 Fallible<void> Session::commit() {
   if (spoilt_) return tl::unexpected(failure_of(nullptr));
-  const auto committed = round_trip({"COMMIT"});
-  // A server that refuses, for a deferred constraint say, is still there afterwards.
-  if (!committed) return spoilt_ ? commit_unconfirmed() : tl::unexpected(committed.error());
+  send({"COMMIT"});
+  const Result answer = flush() ? receive() : nullptr;
+  finish();
+  if (!succeeded(answer.get())) {
+    // A server that refuses, for a deferred constraint say, is still there afterwards. So is one that has lost
+    // its own connection to the server of a foreign table, and a proxy likewise.
+    const std::string_view sqlstate = sqlstate_of(answer.get());
+    if (spoilt_ || sqlstate.starts_with("08") || sqlstate == "40003") return commit_unconfirmed();
+    return tl::unexpected(failure_of(answer.get()));
+  }
   // If the transaction failed after its last result, as by a late cancel request, only the tag tells.
-  if (std::string_view(PQcmdStatus(committed->get())) == "COMMIT") return {};
+  if (std::string_view(PQcmdStatus(answer.get())) == "COMMIT") return {};
   return fail(ErrorCode::UpstreamFailed, "the database rolled the write back; it is safe to try again");
 }
 

@@ -154,7 +154,7 @@ class SqliteConnection final : public Connection {
     patience_.end_call();
     if (!written && call.cancelled()) written = call_cancelled();
     if (written && writes) written = may_commit(call, *written);
-    if (written && writes) written = execute("COMMIT").map([&] { return *written; });
+    if (written && writes) written = commit().map([&] { return *written; });
     if (in_transaction()) sqlite3_exec(handle(), "ROLLBACK", nullptr, nullptr, nullptr);
     return written;
   }
@@ -181,6 +181,13 @@ class SqliteConnection final : public Connection {
   Fallible<void> execute(const char* sql) {
     if (sqlite3_exec(handle(), sql, nullptr, nullptr, nullptr) != SQLITE_OK) return failure();
     return {};
+  }
+
+  // An error of the disk can come after the point from which the transaction counts, now or at the next recovery.
+  Fallible<void> commit() {
+    auto committed = execute("COMMIT");
+    if (!committed && sqlite3_errcode(handle()) == SQLITE_IOERR) return commit_unconfirmed();
+    return committed;
   }
 
   sqlite3* handle() const { return database_.get(); }
