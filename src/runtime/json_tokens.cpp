@@ -1,10 +1,11 @@
 #include "src/runtime/json_tokens.h"
 
+#include <fmt/core.h>
 #include <simdjson.h>
 
 #include <algorithm>
-#include <bit>
 
+#include "src/base/scalar_text.h"
 #include "src/base/text.h"
 
 namespace guard::json_tokens {
@@ -25,19 +26,33 @@ size_t skip_while(std::string_view text, size_t at, bool (*belongs)(char)) {
   return at;
 }
 
-// A power of two. A quote that is spelt with codes has at least half as many backslashes.
-size_t backslash_width(std::string_view quote) {
-  return quote.ends_with('"') ? quote.size() : std::bit_ceil(static_cast<size_t>(std::ranges::count(quote, '\\')) + 1);
+bool may_follow_string(std::string_view text, size_t at) { return stands_at(text, skip_blanks(text, at), ",:]}"); }
+
+bool ends_with_coded_backslash(std::string_view text) { return text.ends_with("u005c") || text.ends_with("u005C"); }
+
+// In `"x\\", y"` the second quote ends the string if backslashes are single, and is part of it if they are doubled.
+size_t end_of_layered_string(std::string_view text, size_t at, std::string_view quote) {
+  const std::string_view mark = mark_of(quote);
+  const size_t before_mark = quote.find(mark);
+  for (at += quote.size();;) {
+    const std::string_view rest = text.substr(at);
+    const size_t size = std::min(rest.find(mark), rest.size()) - before_mark;
+    if (size > rest.size() || !rest.substr(size).starts_with(quote)) return text.size();
+    const std::string_view piece = rest.substr(0, size);
+    at += size + quote.size();
+    const size_t backslashes = size - (piece.find_last_not_of('\\') + 1);
+    const bool coded = mark != plain_quote && ends_with_coded_backslash(piece.substr(0, size - backslashes));
+    if (backslashes == 0 && !coded) return at;
+    const bool surely_escaped = backslashes % 2 == 1 && !coded;
+    if (!surely_escaped && may_follow_string(text, at)) return text.size();
+  }
 }
 
-bool is_coded_backslash_at(std::string_view text, size_t at, size_t width) {
-  constexpr std::string_view code = "u005c";
-  const size_t past = skip_while(text.substr(0, at + width), at, is_backslash);
-  return equal_ignoring_ascii_case(text.substr(past, code.size()), code);
-}
-
-bool is_quote_at(std::string_view text, size_t at, std::string_view quote) {
-  return same_word(text.substr(at, quote.size()), quote);
+// `name` stands between `&` and `;`.
+std::optional<uint16_t> referenced_character(std::string_view name) {
+  if (name == "quot") return '"';
+  if (name.starts_with("#x")) return parse_number<uint16_t>(name.substr(2), 16);
+  return name.starts_with('#') ? parse_number<uint16_t>(name.substr(1)) : std::nullopt;
 }
 
 }  // namespace
@@ -62,34 +77,19 @@ std::string_view quote_at(std::string_view text, size_t at) {
   }
 }
 
-size_t end_of_string(std::string_view text, size_t at, std::string_view quote) {
-  const size_t width = backslash_width(quote);
-  // Past one character of the JSON itself.
-  const auto skip_character = [&](size_t from) {
-    if (is_quote_at(text, from, quote)) return from + quote.size();
-    const size_t past = skip_while(text.substr(0, from + width), from, is_escaped_by_layers);
-    return std::min(std::max(past, from + 1), text.size());
-  };
-  for (at += quote.size(); at < text.size();) {
-    if (!is_escaped_by_layers(text[at])) {
-      ++at;
-    } else if (is_quote_at(text, at, quote)) {
-      return at + quote.size();
-    } else if (!quote.ends_with('"') && is_coded_backslash_at(text, at, width)) {
-      break;  // with backslashes as codes too, there is no telling which quote ends it
-    } else {
-      at = skip_character(skip_character(at));
-    }
+size_t end_of_string(std::string_view text, size_t at) {
+  for (++at; at < text.size(); at += is_backslash(text[at]) ? 2 : 1) {
+    if (text[at] == '"') return at + 1;
   }
   return text.size();
 }
 
-size_t end_of_value(std::string_view text, size_t at, std::string_view quote) {
+size_t end_of_value(std::string_view text, size_t at, std::string_view quote, Backslashes backslashes) {
   for (size_t depth = 0; (at = skip_blanks(text, at)) < text.size();) {
     if (is_escaped_by_layers(text[at])) {
       if (!text.substr(at).starts_with(quote)) break;
-      at = skip_blanks(text, end_of_string(text, at, quote));
-      if (!stands_at(text, at, ",:]}")) break;
+      at = backslashes == Backslashes::Single ? end_of_string(text, at) : end_of_layered_string(text, at, quote);
+      if (!may_follow_string(text, at)) break;
       continue;
     }
     const bool closes = stands_at(text, at, "]}");
@@ -119,6 +119,25 @@ std::string key_name(std::string_view written) {
   if (auto decoded = content_of('"' + name + '"')) return std::move(*decoded);
   std::erase(name, '\\');
   return name;
+}
+
+std::optional<std::string> without_xml_references(std::string_view text) {
+  constexpr std::string_view escaped_again = "amp;";
+  constexpr size_t longest_name = 8;
+  std::string plain;
+  size_t copied = 0;
+  for (size_t at = 0; (at = text.find('&', at)) != std::string_view::npos;) {
+    const size_t start = at++;
+    while (text.substr(at).starts_with(escaped_again)) at += escaped_again.size();
+    const size_t size = text.substr(at, longest_name + 1).find(';');
+    const auto code = size == std::string_view::npos ? std::nullopt : referenced_character(text.substr(at, size));
+    if (!code) continue;
+    plain.append(text, copied, start - copied);
+    plain += *code < 0x80 ? std::string(1, static_cast<char>(*code)) : fmt::format("\\u{:04x}", *code);
+    copied = at += size + 1;
+  }
+  if (copied == 0) return std::nullopt;
+  return plain.append(text, copied);
 }
 
 }  // namespace guard::json_tokens

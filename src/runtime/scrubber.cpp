@@ -1,6 +1,8 @@
 #include "src/runtime/scrubber.h"
 
 #include <algorithm>
+#include <nlohmann/json.hpp>
+#include <unordered_set>
 
 #include "src/base/text.h"
 #include "src/drivers/hex.h"
@@ -10,6 +12,8 @@
 
 namespace guard {
 namespace {
+
+using json_tokens::Backslashes;
 
 // JSON inside a JSON string inside a JSON string... Deeper strings are masked whole.
 constexpr int max_encodings = 8;
@@ -31,9 +35,9 @@ class Revision {
   }
 
   // Gives the place where the text goes on.
-  size_t remove_member(size_t key, size_t colon, std::string_view quote) {
+  size_t remove_member(size_t key, size_t colon, std::string_view quote, Backslashes backslashes) {
     revised_.append(text_, copied_, key - copied_);
-    copied_ = json_tokens::end_of_value(text_, colon + 1, quote);
+    copied_ = json_tokens::end_of_value(text_, colon + 1, quote, backslashes);
     // One comma goes with the member: the one after it, or else the one before it.
     if (text_.substr(copied_).starts_with(',')) return copied_ = json_tokens::skip_blanks(text_, copied_ + 1);
     const size_t last = revised_.find_last_not_of(json_tokens::parts_of_blanks);
@@ -78,18 +82,51 @@ bool is_prose_at(std::string_view text, size_t at) {
          word != "null";
 }
 
+// Doubling breaks any JSON in which it matters.
+Backslashes backslashes_of(std::string_view json) {
+  const bool single = json.find(R"(\\")") == std::string_view::npos || nlohmann::json::accept(json);
+  return single ? Backslashes::Single : Backslashes::MaybeDoubled;
+}
+
+std::vector<std::string_view> denied_keys_of(const manifest::Manifest& manifest) {
+  std::vector<std::string_view> keys;
+  for (const auto* key : *manifest.denied_keys()) keys.push_back(manifest::view(key));
+  return keys;
+}
+
 }  // namespace
 
-Scrubber::Scrubber(const manifest::Manifest& manifest) {
-  for (const auto* key : *manifest.denied_keys()) denied_keys_.push_back(manifest::view(key));
+class Scrubber::DeniedKeys {
+ public:
+  explicit DeniedKeys(const std::vector<std::string_view>& keys) {
+    for (const std::string_view key : keys) {
+      if (key.find('*') == std::string_view::npos) {
+        names_.insert(key);
+      } else {
+        patterns_.push_back(key);
+      }
+    }
+  }
+
+  bool contain(std::string_view folded) const {
+    return names_.contains(folded) ||
+           std::ranges::any_of(patterns_, [&](std::string_view pattern) { return matches_wildcard(pattern, folded); });
+  }
+
+ private:
+  std::unordered_set<std::string_view> names_;
+  std::vector<std::string_view> patterns_;
+};
+
+Scrubber::Scrubber(const std::vector<std::string_view>& denied_keys, std::vector<manifest::Redaction> redactions)
+    : denied_keys_(denied_keys.empty() ? nullptr : std::make_shared<DeniedKeys>(denied_keys)),
+      redactions_(std::move(redactions)) {}
+
+Scrubber::Scrubber(const manifest::Manifest& manifest) : Scrubber(denied_keys_of(manifest), {}) {
   for (const auto pattern : *manifest.redactions()) redactions_.push_back(static_cast<manifest::Redaction>(pattern));
 }
 
-bool Scrubber::denies(std::string_view key) const {
-  const std::string folded = fold_name(key);
-  return std::any_of(denied_keys_.begin(), denied_keys_.end(),
-                     [&](std::string_view denied) { return matches_wildcard(denied, folded); });
-}
+bool Scrubber::denies(std::string_view key) const { return denied_keys_ && denied_keys_->contain(fold_name(key)); }
 
 std::optional<std::string> Scrubber::text(std::string_view value, int encodings) const {
   if (idle()) return std::nullopt;
@@ -105,15 +142,18 @@ std::optional<std::string> Scrubber::other_text(std::string_view value, int enco
   const auto adopt = [&](std::optional<std::string> changed) {
     if (changed) value = *(scrubbed = std::move(changed));
   };
-  adopt(without_embedded_keys(value));
-  adopt(without_keys_in_hex(value, encodings));
+  if (denied_keys_) {
+    adopt(without_embedded_keys(value));
+    for (const std::string_view mark : {"\\x", "X'"}) adopt(without_keys_in_hex(value, mark, encodings));
+    adopt(without_keys_in_xml(value));
+  }
   adopt(redact(value, redactions_));
   return scrubbed;
 }
 
 std::optional<std::string> Scrubber::without_embedded_keys(std::string_view value) const {
   const auto lacks = [&](std::string_view quote) { return value.find(quote) == std::string_view::npos; };
-  if (denied_keys_.empty() || (lacks(json_tokens::plain_quote) && lacks(json_tokens::coded_quote))) return std::nullopt;
+  if (lacks(json_tokens::plain_quote) && lacks(json_tokens::coded_quote)) return std::nullopt;
   const size_t first_object = value.find('{');
   Revision revision(value);
   for (size_t at = 0; at < value.size();) {
@@ -121,19 +161,18 @@ std::optional<std::string> Scrubber::without_embedded_keys(std::string_view valu
     at = json_tokens::skip_blanks(value, at);
     for (std::optional<EmbeddedKey> key; (key = embedded_key_at(value, at)) && denies(key->name);) {
       if (at < first_object && is_prose_at(value, key->colon + 1)) break;
-      at = revision.remove_member(at, key->colon, key->quote);
+      at = revision.remove_member(at, key->colon, key->quote, Backslashes::MaybeDoubled);
     }
   }
   return revision.finish();
 }
 
-std::optional<std::string> Scrubber::without_keys_in_hex(std::string_view value, int encodings) const {
-  constexpr std::string_view mark = "\\x";
-  if (denied_keys_.empty()) return std::nullopt;
+std::optional<std::string> Scrubber::without_keys_in_hex(std::string_view value, std::string_view mark,
+                                                         int encodings) const {
   Revision revision(value);
   for (size_t at = 0; (at = value.find(mark, at)) != std::string_view::npos;) {
     at += mark.size();
-    const std::string_view hex = value.substr(at, value.find_first_not_of("0123456789abcdef", at) - at);
+    const std::string_view hex = value.substr(at, value.find_first_not_of("0123456789abcdefABCDEF", at) - at);
     if (const auto scrubbed = bytes(bytes_of_hex(hex), encodings + 1)) {
       revision.replace(at, at + hex.size(), hex_of(*scrubbed));
     }
@@ -141,8 +180,15 @@ std::optional<std::string> Scrubber::without_keys_in_hex(std::string_view value,
   return revision.finish();
 }
 
+std::optional<std::string> Scrubber::without_keys_in_xml(std::string_view value) const {
+  const auto plain = json_tokens::without_xml_references(value);
+  if (plain && without_embedded_keys(*plain)) return std::string(redaction_mask);
+  return std::nullopt;
+}
+
 std::optional<std::string> Scrubber::json(std::string_view value, int encodings) const {
   if (idle()) return std::nullopt;
+  std::optional<Backslashes> backslashes;
   Revision revision(value);
   for (size_t at = 0; (at = value.find('"', at)) != std::string_view::npos;) {
     const size_t end = json_tokens::end_of_string(value, at);
@@ -151,7 +197,8 @@ std::optional<std::string> Scrubber::json(std::string_view value, int encodings)
     const std::string_view written = json_tokens::unquoted(token);
     const auto content = json_tokens::content_of(token);
     if (value.substr(next).starts_with(':') && (content ? denies(*content) : denies(json_tokens::key_name(written)))) {
-      at = revision.remove_member(at, next, json_tokens::plain_quote);
+      if (!backslashes) backslashes = backslashes_of(value);
+      at = revision.remove_member(at, next, json_tokens::plain_quote, *backslashes);
       continue;
     }
     if (content) {
@@ -166,8 +213,9 @@ std::optional<std::string> Scrubber::json(std::string_view value, int encodings)
 }
 
 std::optional<std::string> Scrubber::bytes(std::string_view value, int encodings) const {
-  if (denied_keys_.empty() || find_invalid_utf8(value) != std::string_view::npos) return std::nullopt;
-  return Scrubber(denied_keys_, {}).text(value, encodings);
+  Scrubber keys_only;
+  keys_only.denied_keys_ = denied_keys_;
+  return keys_only.text(value, encodings);
 }
 
 }  // namespace guard

@@ -40,7 +40,10 @@ TEST(Scrubber, RemovesDeniedKeysAndNothingElse) {
 
 TEST(Scrubber, FindsJsonInsideOtherText) {
   for (const auto& [given, wanted] : Cases{
-           {R"x((1,"{""a"": 1, ""ssn"": ""x\\"", y""}",b))x", R"x((1,"{""a"": 1}",b))x"},
+           {R"x((1,"{""a"": 1, ""ssn"": ""x\\"" y""}",b))x", R"x((1,"{""a"": 1}",b))x"},
+           {R"(sent {"ssn": "x\", y", "a": 1})", R"(sent {"a": 1})"},
+           {R"(E'{"ssn": "x\\"y, z", "a": 1}')", R"(E'{"a": 1}')"},
+           {"X'7B2273736E223A317D'", "X'7b7d'"},
            {R"x((1,"{""\\u0073sn"": 1, ""secret_a"": [2, 3], ""b"": 4}"))x", R"x((1,"{""b"": 4}"))x"},
            {R"(a 5" disk: {"ssn": 1} and {"ssn": 2})", R"(a 5" disk: {} and {})"},
            {R"({"a": 1} 5" {"ssn": 1})", R"({"a": 1} 5" {})"},
@@ -51,7 +54,12 @@ TEST(Scrubber, FindsJsonInsideOtherText) {
            {R"x((1,"\\x7b2273736e223a317d","\\x7b00ff",\x,\x7))x", R"x((1,"\\x7b7d","\\x7b00ff",\x,\x7))x"},
            // Where the quoting is not understood, the rest goes.
            {R"(see {\u0022ssn\u0022:\u0022x\u005C\u0022, y\u0022})", "see {"},
-           {R"(E'{"a": 1, "ssn": "x\\"y, z"}')", R"(E'{"a": 1)"},
+           {R"(E'{"a": 1, "ssn": "x\\", y"}')", R"(E'{"a": 1)"},
+           {R"({"a": 1, "ssn": "x\\", y"})", R"({"a": 1)"},
+           {R"(as "{""ssn"": [""x\\"", ""], y""]}")", R"(as "{)"},
+           {R"(<x a="{&quot;ssn&quot;: 1}"/>)", "[redacted]"},
+           {"{&amp;#34;s&#x73;n&amp;#34;: 1}", "[redacted]"},
+           {"<x>{&#x0d;\n\"ssn\": 1}</x>", "[redacted]"},
            {R"(the "ssn": a number, "ssn" again)", R"(the "ssn": a number, "ssn" again)"},
            {R"x((ssn,"ssn",":"))x", R"x((ssn,"ssn",":"))x"},
            {R"(cut": 1, "ssn": 2, "secret_a": true, "b": 3})", R"(cut": 1, "b": 3})"},
@@ -60,6 +68,7 @@ TEST(Scrubber, FindsJsonInsideOtherText) {
     EXPECT_EQ(denying().text(given).value_or(given), wanted);
   }
   EXPECT_EQ(denying().bytes(R"(sent {"ssn": 1})"), "sent {}");
+  EXPECT_EQ(denying().bytes("{\"ssn\": 1, \"a\": \"\xE9\"}"), "{\"a\": \"\xE9\"}");
 }
 
 TEST(Scrubber, FindsKeysWhoseLettersALayerHasEscaped) {
@@ -74,6 +83,7 @@ TEST(Scrubber, LeavesOrdinaryTextAlone) {
            "[mail] \"one line\nand a \\\"quoted\\\" one\": the end",
            R"(Fields: "name": in full, "ssn": nine digits. Ask before you add more.)",
            R"(printf("\x22\x41\"%d\n", {1, \u0022}))",
+           R"(<a title="{&quot;a&quot;: 1}">&quot;ssn&quot; &amp; &#;&#x110000;&</a>)",
            R"(a,"b ""c"": d",{"",""},"\\")",
        }) {
     EXPECT_EQ(denying().text(text), std::nullopt) << text;
@@ -81,16 +91,20 @@ TEST(Scrubber, LeavesOrdinaryTextAlone) {
   }
 }
 
+using Words = std::vector<std::string>;
+// The first three are denied.
+const Words plain_words = {"ssn", "Ssn", "secret_", "a", "b\"", "\\n", ",", "}", "é"};
+const Words words_of_unclear_end = {"ssn", "Ssn", "secret_", "a", "b\"", "\\", ",", "}", "\", c", "\\\"]", "], d"};
+
 // Gives a document, and the same without its denied keys.
-std::pair<nlohmann::json, nlohmann::json> random_document(std::mt19937& random, int depth) {
-  const std::vector<std::string> words = {"ssn", "Ssn", "secret_", "a", "b\"", "\\", ",", "}", "é"};
+std::pair<nlohmann::json, nlohmann::json> random_document(std::mt19937& random, const Words& words, int depth) {
   const auto word = [&] { return random() % words.size(); };
   const auto shape = depth == 0 ? 0 : random() % 3;
   if (shape == 0) return [](const nlohmann::json& leaf) { return std::pair(leaf, leaf); }(words[word()]);
   nlohmann::json whole = shape == 1 ? nlohmann::json::array() : nlohmann::json::object();
   nlohmann::json kept = whole;
   for (auto count = random() % 4; count > 0; --count) {
-    const auto [child, kept_child] = random_document(random, depth - 1);
+    const auto [child, kept_child] = random_document(random, words, depth - 1);
     if (const size_t key = word(); shape == 1) {
       whole.push_back(child);
       kept.push_back(kept_child);
@@ -105,7 +119,7 @@ std::pair<nlohmann::json, nlohmann::json> random_document(std::mt19937& random, 
 TEST(Scrubber, AgreesWithRemovalFromAParsedDocument) {
   std::mt19937 random(1);
   for (int round = 0; round < 1000; ++round) {
-    const auto [whole, kept] = random_document(random, 4);
+    const auto [whole, kept] = random_document(random, round % 5 == 0 ? plain_words : words_of_unclear_end, 4);
     const std::string text = whole.dump(round % 2 == 0 ? -1 : 1, ' ', round % 3 == 0);
     ASSERT_EQ(nlohmann::json::parse(denying().json(text).value_or(text)), kept) << text;
   }
@@ -131,7 +145,7 @@ std::string with_coded_quotes(std::string_view text) {
 TEST(Scrubber, FindsJsonWhoseQuotesAreCodes) {
   std::mt19937 random(3);
   for (int round = 0; round < 2000; ++round) {
-    const auto [whole, kept] = random_document(random, 4);
+    const auto [whole, kept] = random_document(random, plain_words, 4);
     std::string given = whole.dump();
     std::string wanted = kept.dump();
     for (auto layers = 1 + random() % 4; layers > 0; --layers) {
@@ -147,7 +161,7 @@ TEST(Scrubber, FindsJsonWhoseQuotesAreCodes) {
 TEST(Scrubber, AgreesThroughAnyNestingOfRowsAndArrays) {
   std::mt19937 random(2);
   for (int round = 0; round < 2000; ++round) {
-    const auto [whole, kept] = random_document(random, 4);
+    const auto [whole, kept] = random_document(random, plain_words, 4);
     std::string given = whole.dump();
     std::string wanted = kept.dump();
     for (auto layers = random() % 5; layers > 0; --layers) {
@@ -157,6 +171,30 @@ TEST(Scrubber, AgreesThroughAnyNestingOfRowsAndArrays) {
     }
     ASSERT_EQ(denying().text(given).value_or(given), wanted) << given;
     ASSERT_EQ(denying().text("see " + given).value_or("see " + given), "see " + wanted) << given;
+  }
+}
+
+// As an SQL literal or a quoted name holds `text`: with only `doubled` written twice.
+std::string doubling(char doubled, std::string_view text) {
+  std::string written = "as '";
+  for (const char c : text) written.append(c == doubled ? 2 : 1, c);
+  return written + "'";
+}
+
+TEST(Scrubber, GivesTheCleanTextOrItsStartThroughAnyQuoting) {
+  std::mt19937 random(4);
+  for (int round = 0; round < 5000; ++round) {
+    const auto [whole, kept] = random_document(random, words_of_unclear_end, 4);
+    std::string given = whole.dump();
+    std::string wanted = kept.dump();
+    for (auto layers = 1 + random() % 3; layers > 0; --layers) {
+      const auto layer = random() % 4;
+      for (std::string* text : {&given, &wanted}) {
+        *text = layer < 2 ? printed_within(layer == 0, *text) : doubling(layer == 2 ? '\\' : '"', *text);
+      }
+    }
+    const std::string scrubbed = denying().text("see " + given).value_or("see " + given);
+    ASSERT_TRUE(("see " + wanted).starts_with(scrubbed)) << given << '\n' << scrubbed;
   }
 }
 

@@ -140,7 +140,10 @@ def test_denied_keys_do_not_leave_inside_other_text(db):
     db.create("CREATE TABLE people (ssn TEXT); CREATE TABLE notes (id INT, doc JSON, doc_text TEXT);")
     values = db.pick(
         postgres=["n", "n::text", "ROW(n, 1)::text", "ARRAY[n]", "ARRAY[ROW(ARRAY[n])]::text", "to_jsonb(n::text)",
-                  "'5\" ' || doc::text", "format('%s and %L', n, doc)", "xmlelement(name x, doc)"],
+                  "'5\" ' || doc::text", "format('%s and %L', n, doc)", "xmlelement(name x, doc)",
+                  "format('%L', doc)", "quote_literal(doc::text)", "quote_nullable(n)", "format('%I', doc)",
+                  "quote_literal(quote_literal(doc))", "quote_literal(to_jsonb(doc_text))",
+                  "encode(convert_to(doc_text, 'UTF8'), 'escape')"],
         sqlite=["'5\" ' || doc", "quote(doc)", "'x' || json_quote(doc_text)"],
         mysql=["CONCAT('5\" ', doc)", "QUOTE(doc_text)", "CONCAT('x', JSON_QUOTE(doc_text))"])
     app = db.compile(db.tool("add_note", "INSERT INTO notes (id, doc, doc_text) VALUES (?, ?, ?)", "id:integer",
@@ -148,7 +151,8 @@ def test_denied_keys_do_not_leave_inside_other_text(db):
                      *(db.tool(f"get_v{i}", f"SELECT {value} AS v FROM notes n WHERE id = ?", "id:integer")
                        for i, value in enumerate(values)), policy='table notes write\ndeny-column "people.ssn"')
     with app.serve() as client:
-        for number, secret in enumerate(["hunter2", {"a": ['", hunter2\\', "}hunter2"]}]):
+        for number, secret in enumerate(["hunter2", {"a": ['", hunter2\\', "}hunter2"]}, '", hunter2', '"}hunter2',
+                                         ["\\", "], hunter2"]]):
             doc = json.dumps({"a": "kept", "ssn": secret, "zzzz": [{"SSN": secret}]})
             client.call("add_note", id=number, a=doc, b=doc)
             for i, value in enumerate(values):
@@ -166,6 +170,25 @@ def test_denied_keys_do_not_leave_as_bytes_inside_a_row(db):
                      policy='deny-column "people.ssn"')
     assert app.call("get_all")["rows"] == [
         {"doc": {"base64": "e30="}, "as_text": r'("\\x7b7d")', "as_json": {"doc": r"\x7b7d"}}]
+
+
+@pytest.mark.parametrize("engine", ["postgres"])
+def test_xml_that_spells_a_denied_key_its_own_way_is_masked(db):
+    db.create("CREATE TABLE people (ssn TEXT); CREATE TABLE t (id INT, doc json);",
+              """INSERT INTO t VALUES (1, '{\r\n"ssn": 1}'), (2, '{"a": 1}')""")
+    app = db.compile(grant("list_all", "SELECT xmlelement(name x, xmlattributes(doc AS a)) AS attribute, "
+                                       "xmlelement(name x, doc) AS content FROM t ORDER BY id"),
+                     policy='deny-column "people.ssn"')
+    assert app.call("list_all")["rows"] == [{"attribute": "[redacted]", "content": "[redacted]"},
+                                            {"attribute": '<x a="{&quot;a&quot;: 1}"/>', "content": '<x>{"a": 1}</x>'}]
+
+
+@pytest.mark.parametrize("engine", ["sqlite"])
+def test_denied_keys_do_not_leave_in_a_quoted_blob(db):
+    db.create("CREATE TABLE people (ssn TEXT); CREATE TABLE t (doc BLOB);",
+              """INSERT INTO t VALUES (CAST('{"ssn": 1}' AS BLOB))""")
+    app = db.compile(grant("get_all", "SELECT quote(doc) AS v FROM t"), policy='deny-column "people.ssn"')
+    assert app.call("get_all")["rows"] == [{"v": "X'7b7d'"}]
 
 
 @pytest.mark.parametrize("migration", ["ALTER TABLE t ADD COLUMN secret INT DEFAULT 4242",
