@@ -6,18 +6,19 @@ namespace guard {
 
 bool WaitingLine::await_turn(const void* who, const std::function<bool()>& give_up) {
   std::unique_lock lock(mutex_);
-  line_.push_back(who);
-  while (line_.front() != who) {
+  Place& place = line_.emplace_back();
+  place.who = who;
+  while (line_.front().who != who) {
     if (give_up()) return false;
-    moved_.wait_for(lock, cancellation_interval);
+    place.first.wait_for(lock, cancellation_interval);
   }
   return true;
 }
 
 void WaitingLine::leave(const void* who) {
   const std::scoped_lock lock(mutex_);
-  std::erase(line_, who);
-  moved_.notify_all();
+  line_.remove_if([&](const Place& place) { return place.who == who; });
+  if (!line_.empty()) line_.front().first.notify_one();
 }
 
 }  // namespace guard

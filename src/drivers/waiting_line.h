@@ -2,8 +2,8 @@
 
 #include <condition_variable>
 #include <functional>
+#include <list>
 #include <mutex>
-#include <vector>
 
 namespace guard {
 
@@ -15,9 +15,13 @@ class WaitingLine {
   void leave(const void* who);
 
  private:
+  struct Place {
+    const void* who;
+    std::condition_variable first;  // its own, or each step of a long line would wake all of it
+  };
+
   std::mutex mutex_;
-  std::condition_variable moved_;
-  std::vector<const void*> line_;
+  std::list<Place> line_;
 };
 
 }  // namespace guard

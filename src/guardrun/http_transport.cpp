@@ -93,6 +93,8 @@ void answer_post(const McpServer& server, const HttpOptions& options, const Requ
 
   // Otherwise httplib compresses the answer, with Brotli at its slowest.
   const_cast<Request&>(request).headers.erase("Accept-Encoding");
+  // It would also send each part that a Range names, thousands of times over, though HTTP has ranges only for GET.
+  const_cast<Request&>(request).ranges.clear();
   HttpChannel channel(request, response);
   response.status = server.handle(body, response.body, channel);
   // A request must get JSON or a stream. That of a cancelled call ends with no event.

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <unordered_map>
 
 #include "src/base/scalar_text.h"
 #include "src/base/text.h"
@@ -69,20 +70,20 @@ BoundValue for_engine(const Param& param, Dialect dialect, BoundValue value) {
   return utc_timestamp(*text).value_or(*text);
 }
 
-Checked constrained(const Param& param, Dialect dialect, BoundValue value) {
-  if (std::string requirement = unmet_constraint(param, value); !requirement.empty()) {
+Checked constrained(const Constraints& constraints, Dialect dialect, BoundValue value) {
+  if (std::string requirement = constraints.unmet_by(value); !requirement.empty()) {
     return unmet(std::move(requirement));
   }
   const auto* text = std::get_if<std::string>(&value);
   if (text != nullptr && dialect == Dialect::Postgres && text->find('\0') != std::string::npos) {
     return unmet("must not hold a NUL character, which PostgreSQL cannot store");
   }
-  return for_engine(param, dialect, std::move(value));
+  return for_engine(constraints.param(), dialect, std::move(value));
 }
 
-Checked checked_scalar(const Param& param, Dialect dialect, element given) {
-  auto value = typed(param.type(), given);
-  return value ? constrained(param, dialect, std::move(*value)) : value;
+Checked checked_scalar(const Constraints& constraints, Dialect dialect, element given) {
+  auto value = typed(constraints.param().type(), given);
+  return value ? constrained(constraints, dialect, std::move(*value)) : value;
 }
 
 void append_array_item(std::string& out, const BoundValue& item) {
@@ -101,10 +102,11 @@ Checked checked_list(const Param& param, Dialect dialect, element given) {
   if (given.get(items) != SUCCESS) return unmet("must be an array");
   const bool postgres = dialect == Dialect::Postgres;
   std::string text(1, postgres ? '{' : '[');
+  const Constraints constraints(param);
   int64_t count = 0;
   for (const element item : items) {
     if (count == param.max_items()) return unmet(fmt::format("must have at most {} items", count));
-    const auto value = checked_scalar(param, dialect, item);
+    const auto value = checked_scalar(constraints, dialect, item);
     if (!value) return unmet(fmt::format("at index {} {}", count, value.error()));
     if (count++ > 0) text += ',';
     (postgres ? append_array_item : append_json_value)(text, *value);
@@ -114,7 +116,7 @@ Checked checked_list(const Param& param, Dialect dialect, element given) {
 }
 
 Checked checked(const Param& param, Dialect dialect, element given) {
-  return param.list() ? checked_list(param, dialect, given) : checked_scalar(param, dialect, given);
+  return param.list() ? checked_list(param, dialect, given) : checked_scalar(Constraints(param), dialect, given);
 }
 
 // A pinned string stands as it is. Any other pinned value is written as JSON.
@@ -126,7 +128,7 @@ Fallible<BoundValue> pinned_value(const Param& param, Dialect dialect) {
   if (!text) return failed("has no value: " + text.error());
   Checked value;
   if (param.type() == ScalarKind::String && !param.list()) {
-    value = find_invalid_utf8(*text) == std::string::npos ? constrained(param, dialect, std::move(*text))
+    value = find_invalid_utf8(*text) == std::string::npos ? constrained(Constraints(param), dialect, std::move(*text))
                                                           : unmet("must be UTF-8");
   } else {
     thread_local simdjson::dom::parser parser;
@@ -156,18 +158,39 @@ bool is_empty(element given) {
   return given.is_null();
 }
 
+// Finds a name's place. A few names are quicker searched than hashed.
+class NameIndex {
+ public:
+  explicit NameIndex(std::span<const std::string_view> names) : names_(names) {
+    constexpr size_t few = 32;
+    for (size_t i = 0; names.size() > few && i < names.size(); ++i) places_.emplace(names[i], i);
+  }
+
+  // The count of names, for one that is not among them.
+  size_t place_of(std::string_view name) const {
+    if (places_.empty()) return static_cast<size_t>(std::ranges::find(names_, name) - names_.begin());
+    const auto found = places_.find(name);
+    return found == places_.end() ? names_.size() : found->second;
+  }
+
+ private:
+  std::span<const std::string_view> names_;
+  std::unordered_map<std::string_view, size_t> places_;
+};
+
 // Puts each argument in the place of its name. An empty name is a place that the caller cannot fill.
 Fallible<std::vector<std::optional<element>>> arranged(std::span<const std::string_view> names, Arguments arguments) {
   std::vector<std::optional<element>> places(names.size());
   if (arguments == nullptr || arguments->is_null()) return places;
   simdjson::dom::object object;
   if (arguments->get(object) != SUCCESS) return fail(ErrorCode::InvalidArgument, "the arguments must be a JSON object");
+  const NameIndex index(names);
   for (const auto [key, value] : object) {
-    const auto found = key.empty() ? names.end() : std::find(names.begin(), names.end(), key);
-    if (found == names.end()) {
+    const size_t found = index.place_of(key);
+    if (key.empty() || found == names.size()) {
       return fail(ErrorCode::InvalidArgument, unknown_name("argument", key, names));
     }
-    auto& place = places[static_cast<size_t>(found - names.begin())];
+    auto& place = places[found];
     if (place) return invalid(key, "is given twice");
     place = value;
   }

@@ -24,18 +24,6 @@ std::string json_of(const manifest::Scalar& scalar) {
   return text;
 }
 
-std::string unmet_choice(const manifest::Param& param, const BoundValue& value) {
-  if (param.one_of() == nullptr || param.one_of()->size() == 0) return {};
-  const auto magnitude = magnitude_of(value);
-  const auto same = [&](const manifest::Scalar* choice) {
-    return magnitude ? magnitude == magnitude_of(value_of(*choice)) : value == value_of(*choice);
-  };
-  if (std::any_of(param.one_of()->begin(), param.one_of()->end(), same)) return {};
-  std::string choices;
-  for (const manifest::Scalar* choice : *param.one_of()) choices += (choices.empty() ? "" : ", ") + json_of(*choice);
-  return "must be one of " + choices;
-}
-
 std::string unmet_by_text(const manifest::Param& param, std::string_view text) {
   if (param.max_length() >= 0 && std::count_if(text.begin(), text.end(), starts_code_point) > param.max_length()) {
     return fmt::format("must be at most {} characters long", param.max_length());
@@ -80,19 +68,50 @@ void append_json_value(std::string& out, const BoundValue& value) {
              value);
 }
 
-std::string unmet_constraint(const manifest::Param& param, const BoundValue& value) {
+Constraints::Constraints(const manifest::Param& param) : param_(param) {
+  if (!param.list() || param.one_of() == nullptr) return;
+  for (const manifest::Scalar* choice : *param.one_of()) sorted_choices_.push_back(choice_of(choice));
+  std::ranges::sort(sorted_choices_);
+}
+
+Constraints::Choice Constraints::choice_of(const manifest::Scalar* scalar) {
+  if (scalar->kind() == manifest::ScalarKind::String) return {0, manifest::view(scalar->text())};
+  return choice_of(value_of(*scalar));
+}
+
+Constraints::Choice Constraints::choice_of(const BoundValue& value) {
+  if (const auto* text = std::get_if<std::string>(&value)) return {0, *text};
+  if (const auto* flag = std::get_if<bool>(&value)) return {*flag ? 1.0L : 0.0L, {}};
+  return {magnitude_of(value).value_or(0), {}};
+}
+
+std::string Constraints::unmet_choice(const BoundValue& value) const {
+  const auto* one_of = param_.one_of();
+  if (one_of == nullptr || one_of->size() == 0) return {};
+  const Choice given = choice_of(value);
+  const auto same = [&](const manifest::Scalar* choice) { return choice_of(choice) == given; };
+  if (param_.list() ? std::ranges::binary_search(sorted_choices_, given)
+                    : std::any_of(one_of->begin(), one_of->end(), same)) {
+    return {};
+  }
+  std::string choices;
+  for (const manifest::Scalar* choice : *one_of) choices += (choices.empty() ? "" : ", ") + json_of(*choice);
+  return "must be one of " + choices;
+}
+
+std::string Constraints::unmet_by(const BoundValue& value) const {
   if (const auto magnitude = magnitude_of(value)) {
-    if (param.minimum() != nullptr && magnitude < magnitude_of(value_of(*param.minimum()))) {
-      return "must be at least " + json_of(*param.minimum());
+    if (param_.minimum() != nullptr && magnitude < magnitude_of(value_of(*param_.minimum()))) {
+      return "must be at least " + json_of(*param_.minimum());
     }
-    if (param.maximum() != nullptr && magnitude > magnitude_of(value_of(*param.maximum()))) {
-      return "must be at most " + json_of(*param.maximum());
+    if (param_.maximum() != nullptr && magnitude > magnitude_of(value_of(*param_.maximum()))) {
+      return "must be at most " + json_of(*param_.maximum());
     }
   }
   if (const auto* text = std::get_if<std::string>(&value)) {
-    if (std::string unmet = unmet_by_text(param, *text); !unmet.empty()) return unmet;
+    if (std::string unmet = unmet_by_text(param_, *text); !unmet.empty()) return unmet;
   }
-  return unmet_choice(param, value);
+  return unmet_choice(value);
 }
 
 }  // namespace guard

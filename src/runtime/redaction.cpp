@@ -21,8 +21,8 @@ size_t run_of(std::string_view text, bool (*belongs)(char)) {
   return static_cast<size_t>(std::find_if_not(text.begin(), text.end(), belongs) - text.begin());
 }
 
-size_t match_email(std::string_view text) {
-  const size_t at = run_of(text, is_mailbox_part);
+// The mailbox ends at `at`.
+size_t match_email(std::string_view text, size_t at) {
   if (at == 0 || at == text.size() || text[at] != '@') return 0;
   std::string_view domain = text.substr(at + 1);
   domain = domain.substr(0, run_of(domain, is_domain_part));
@@ -81,13 +81,16 @@ size_t match_phone(std::string_view text) {
   return match_groups(text, " -.", [](std::string_view digits) { return digits.size() == 10 || digits.size() == 11; });
 }
 
-size_t match_at(std::string_view text, size_t at, bool after_mask, manifest::Redaction pattern) {
+// A run of mailbox characters is tried once, however many numbers are masked in it. The last ran up to `mailbox_end`.
+size_t match_at(std::string_view text, size_t at, bool after_mask, size_t& mailbox_end, manifest::Redaction pattern) {
   const char before = at == 0 || after_mask ? ' ' : text[at - 1];
   const bool starts_number = !is_digit(before) && (is_digit(text[at]) || is_one_of(text[at], "+("));
   text.remove_prefix(at);
   switch (pattern) {
     case manifest::Redaction::Email:
-      return is_mailbox_part(before) ? 0 : match_email(text);
+      if (at < mailbox_end) return 0;
+      mailbox_end = at + run_of(text, is_mailbox_part);
+      return match_email(text, mailbox_end - at);
     case manifest::Redaction::Card:
       return starts_number ? match_groups(text, " -", is_card_number) : 0;
     case manifest::Redaction::Ssn:
@@ -116,9 +119,10 @@ std::optional<std::string> redact(std::string_view text, std::span<const manifes
   }
   std::string masked;
   size_t copied = 0;
+  size_t mailbox_end = 0;
   for (size_t at = 0; at < text.size();) {
     size_t size = 0;
-    for (const auto pattern : patterns) size = std::max(size, match_at(text, at, at == copied, pattern));
+    for (const auto pattern : patterns) size = std::max(size, match_at(text, at, at == copied, mailbox_end, pattern));
     const bool uuid = starts_with_shape(text.substr(at), uuid_shape) && size < uuid_shape.size();
     if (size == 0 || uuid) {
       at += uuid ? uuid_shape.size() : 1;

@@ -138,6 +138,7 @@ def test_http_checks_origin_and_shape(app):
         for origin in ["https://evil.example", "http://localhost.evil.example", "http://127.0.0.1.example", "null"]:
             assert send(url, Origin=origin)[0] == 403
         assert send(url, {"jsonrpc": "2.0", "method": "notifications/initialized"}) == (202, {})
+        assert send(url, Range="bytes=0-5,0-") == send(url)
         assert send(url, method="GET")[0] == 405
         assert send(url + "/other")[0] == 404
         assert send(url, Content_Type="text/plain")[0] == 415
