@@ -85,8 +85,11 @@ bool matches_wildcard(std::string_view pattern, std::string_view text) {
 }
 
 size_t find_invalid_utf8(std::string_view text) {
-  if (is_ascii(text)) return std::string_view::npos;
-  for (size_t at = 0; at < text.size();) {
+  // Looks little past the answer, since callers ask again for the rest.
+  constexpr size_t block = 256;
+  size_t at = 0;
+  while (at < text.size() && is_ascii(text.substr(at, block))) at += block;
+  while (at < text.size()) {
     utf8proc_int32_t code_point = 0;
     const utf8proc_ssize_t size =
         static_cast<unsigned char>(text[at]) < 0x80

@@ -7,6 +7,7 @@
 #include "src/base/atomic_write.h"
 #include "src/base/embedded_text.h"
 #include "src/base/files.h"
+#include "src/base/json_string.h"
 #include "src/base/parallel.h"
 #include "src/base/text.h"
 
@@ -59,9 +60,15 @@ TEST(Text, SuggestsOnlyNearWords) {
   EXPECT_EQ(closest_word("ab_cd_", std::vector<std::string_view>{"ba_dc_", "ab_c9_x"}), "ba_dc_");
 }
 
+TEST(Text, JsonReplacesEachBadByteOfALongText) {
+  constexpr size_t bytes = size_t{4} << 20;
+  EXPECT_EQ(json_string(std::string(bytes, '\xFF')).size(), 2 + bytes * std::string_view("\uFFFD").size());
+}
+
 TEST(Text, FindsInvalidUtf8) {
   EXPECT_EQ(find_invalid_utf8("größe"), std::string_view::npos);
   EXPECT_EQ(find_invalid_utf8("gr\xF6\xDF"), 2);
+  EXPECT_EQ(find_invalid_utf8(std::string(1023, 'a') + "ö\xF6"), 1025);
 }
 
 TEST(Parallel, NestedLoopsVisitEachIndexOnce) {
