@@ -16,6 +16,9 @@ inline constexpr size_t result_columns = 4096;
 inline constexpr int sqlite_placeholders = 4096;
 // Names compared and uses recorded while resolving one statement, the views and triggers behind it included.
 inline constexpr size_t resolver_steps = 20'000'000;
+// Work to replay a schema, and how much more each byte of its scripts allows.
+inline constexpr size_t replay_steps = 200'000'000;
+inline constexpr size_t replay_steps_per_byte = 64;
 inline constexpr size_t grants = 500'000;
 inline constexpr size_t kdl_parts = size_t{8} << 20;  // nodes, names, values and comments in one file
 inline constexpr int kdl_depth = 64;

@@ -11,9 +11,9 @@ void apply(const Session& session, const ddl::CreateTable& create);
 void apply(const Session& session, const ddl::AlterTable& alter);
 void apply(const Session& session, const ddl::CreateSequence& create);
 // The relation, and every one that inherits from it, parents first.
-std::vector<StoredRelation*> family_of(StoredRelation& relation);
+std::vector<StoredRelation*> family_of(const Store& store, StoredRelation& relation);
 void add_parent(const Session& session, StoredRelation& table, StoredRelation& parent, bool partition);
-void detach(StoredRelation& child, StoredRelation& parent);
+void detach(const Store& store, StoredRelation& child, StoredRelation& parent);
 
 // ---- columns.cpp
 StoredColumn column_from(const Session& session, const ddl::ColumnSpec& spec, const StoredRelation& table);
@@ -30,6 +30,7 @@ void add_foreign_key(const Session& session, StoredRelation& table, const ddl::A
 void drop_constraint(const Session& session, StoredRelation& table, const ddl::DropConstraint& drop);
 void rename_constraint(const Session& session, StoredRelation& table, const ddl::RenameConstraint& rename);
 void copy_keys(const Session& session, const StoredRelation& from, StoredRelation& to);
+bool has_constraint(const Store& store, const StoredRelation& table, std::string_view name);
 StoredRelation* owner_of_index(const Session& session, const ddl::Object& index);
 // The name that PostgreSQL makes up: table_columns_label, cut to fit.
 std::string postgres_name(std::string_view table, std::string_view columns, std::string_view label);
@@ -54,7 +55,7 @@ std::vector<StoredFunction*> find_routines(const Session& session, sql::Path nam
 // Sets its result and argument types from what the store now knows.
 void type_function(const Store& store, StoredFunction& function);
 Body body_of(const ddl::Code& code, Viewpoint viewpoint);
-void append(Body& body, const Body& more);
+void append(const Store& store, Body& body, const Body& more);
 
 // ---- objects.cpp
 void apply(const Session& session, const ddl::CreateType& create);

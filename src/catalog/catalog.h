@@ -174,7 +174,8 @@ class Catalog {
   // `schema` is empty for an unqualified name. Both are matched by the dialect's case rules.
   virtual const Relation* find_relation(std::string_view schema, std::string_view name,
                                         const Viewpoint& viewpoint) const = 0;
-  // For SQL written at a moment other than `latest`. With `for_star`, those that its `*` stands for.
+  // For SQL written at a moment other than `latest`. With `for_star`, those that its `*` stands for, in the
+  // same order.
   virtual std::vector<NamedColumn> columns_at(const Relation& relation, Moment moment, bool for_star) const = 0;
   // Every overload.
   virtual std::vector<const Function*> find_functions(std::string_view schema, std::string_view name,

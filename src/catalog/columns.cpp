@@ -51,6 +51,12 @@ void set_type(const Session& session, StoredColumn& column, const ddl::ColumnSpe
       session.store.arena().text(spec.declared_type.empty() ? last_part(spec.type.path) : spec.declared_type);
 }
 
+void note_type(const StoredColumn& column, StoredRelation& table) {
+  if (column.user_type == nullptr) return;
+  auto& tables = column.user_type->tables;
+  if (tables.empty() || tables.back() != &table) tables.push_back(&table);
+}
+
 void set_generated(Store& store, StoredColumn& column, const ddl::ColumnSpec& spec) {
   column.generated = spec.generated_unreadable ? store.make_generation({{.opaque = true}}) : nullptr;
   if (spec.generated == nullptr) return;
@@ -97,7 +103,7 @@ void add(const Session& session, StoredRelation& table, const ddl::AddColumn& pa
   if (table.children.empty()) return;
   StoredColumn inherited = *column;
   inherited.local = false;
-  for (StoredRelation* member : family_of(table)) add_column(session, *member, inherited);
+  for (StoredRelation* member : family_of(session.store, table)) add_column(session, *member, inherited);
 }
 
 void alter(const Session& session, StoredColumn& column, const ddl::AlterColumn& part) {
@@ -132,7 +138,7 @@ void drop(const Session& session, StoredRelation& table, const ddl::DropColumn& 
   const Store& store = session.store;
   if (store.column(table, part.name.text) == nullptr) return;
   if (!session.surely_alters(table.name, part.name.text)) return mark_columns_uncertain(session, table);
-  for (StoredRelation* member : family_of(table)) {
+  for (StoredRelation* member : family_of(session.store, table)) {
     StoredColumn* column = store.column(*member, part.name.text);
     if (column == nullptr) continue;
     const bool still_inherited = std::ranges::any_of(
@@ -154,7 +160,7 @@ void rename(const Session& session, StoredRelation& table, const NewNames& names
         std::ranges::find_if(names, [&](auto pair) { return session.store.same_name(pair.first, name); });
     if (found != names.end()) name = found->second;
   };
-  for (StoredRelation* member : family_of(table)) {
+  for (StoredRelation* member : family_of(session.store, table)) {
     session.store.keep_layout(*member);
     for (const Column* column : member->columns) {
       renamed(stored(column).name);
@@ -191,7 +197,9 @@ void redefine(const Session& session, StoredRelation& table, const ddl::ColumnSp
   StoredColumn* column = session.store.column(table, spec.name.text);
   if (column == nullptr) return;
   session.store.keep_layout(table);
+  const Moment added = column->added;
   *column = column_from(session, spec, table);
+  column->added = added;
   for (const Key& key : table.own_keys) {
     column->not_null |= key.primary && std::ranges::find(key.columns, column) != key.columns.end();
   }
@@ -226,14 +234,16 @@ StoredColumn* add_column(const Session& session, StoredRelation& table, StoredCo
     mark(table.uncertain_reads, session.where);
     return nullptr;
   }
-  session.store.keep_layout(table);
   StoredColumn& added = session.store.make_column(std::move(column));
+  added.added = table.created == session.store.now() ? 0 : session.store.now();
+  note_type(added, table);
   table.columns.push_back(&added);
   return &added;
 }
 
 void drop_column(const Session& session, StoredRelation& table, const StoredColumn& column, bool cascade) {
   if (cascade && session.is_postgres()) {
+    std::erase_if(table.dependent_views, [](const StoredRelation* view) { return !view->alive(); });
     for (StoredRelation* view : table.dependent_views) {
       if (view->alive() && view_uses(session.store, *view, table, &column)) drop_relation(session, *view, true);
     }
@@ -270,9 +280,10 @@ void change_columns(const Session& session, StoredRelation& table, sql::List<ddl
   for (const ddl::TablePart& part : parts) {
     const auto* altered = std::get_if<ddl::AlterColumn>(&part);
     if (altered == nullptr) continue;
-    for (StoredRelation* member : only ? std::vector{&table} : family_of(table)) {
+    for (StoredRelation* member : only ? std::vector{&table} : family_of(session.store, table)) {
       if (StoredColumn* column = session.store.column(*member, altered->column.name.text)) {
         alter(session, *column, *altered);
+        note_type(*column, *member);
       }
     }
   }

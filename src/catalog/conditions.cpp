@@ -31,17 +31,10 @@ std::string_view schema_sought(const Session& session, const Lookup& lookup) {
 std::vector<StoredRelation*> relations_sought(const Session& session, const Lookup& lookup) {
   Store& store = session.store;
   const std::string_view schema = schema_sought(session, lookup);
-  std::vector<StoredRelation*> relations;
-  if (lookup.relation.empty()) {
-    relations = store.live_relations();
-    std::erase_if(relations,
-                  [&](const auto* it) { return !schema.empty() && !it->schema.empty() && it->schema != schema; });
-  } else if (schema.empty() && lookup.unqualified == ddl::Unqualified::AnySchema) {
-    relations = store.relations_named(lookup.relation);
-  } else if (StoredRelation* relation = store.relation_then({schema, lookup.relation}, session.here())) {
-    relations = {relation};
-  }
-  return relations;
+  if (schema.empty() && lookup.unqualified == ddl::Unqualified::AnySchema)
+    return store.relations_named(lookup.relation);
+  StoredRelation* relation = store.relation_then({schema, lookup.relation}, session.here());
+  return relation != nullptr ? std::vector{relation} : std::vector<StoredRelation*>();
 }
 
 Answer answer_in(const Store& store, const StoredRelation& relation, const Lookup& lookup) {
@@ -61,8 +54,36 @@ Answer answer_in(const Store& store, const StoredRelation& relation, const Looku
   return {column != nullptr, known && (column == nullptr || !column->maybe_absent)};
 }
 
+// For a question that names no relation. Two are enough to tell that there are several.
+std::vector<StoredRelation*> relations_with(const Session& session, const Lookup& lookup) {
+  Store& store = session.store;
+  const std::string_view schema = schema_sought(session, lookup);
+  std::vector<StoredRelation*> relations;
+  const auto collect = [&](StoredRelation& relation) {
+    const bool in_schema = schema.empty() || relation.schema.empty() || relation.schema == schema;
+    if (in_schema && answer_in(store, relation, lookup).found && std::ranges::count(relations, &relation) == 0)
+      relations.push_back(&relation);
+    return relations.size() > 1;
+  };
+  const auto collect_among = [&](Owners& owners) {
+    if (!schema.empty()) owners.find(lookup.name, schema, collect);
+    owners.find(lookup.name, schema.empty() ? std::nullopt : std::optional(std::string_view()), collect);
+  };
+  if (lookup.sought == Sought::Trigger) {
+    collect_among(store.trigger_owners);
+  } else if (lookup.sought == Sought::Constraint) {
+    collect_among(store.key_owners);
+    collect_among(store.foreign_key_owners);
+  } else {
+    for (StoredRelation* relation : store.live_relations()) {
+      if (collect(*relation)) break;
+    }
+  }
+  return relations;
+}
+
 Answer answer_among_relations(const Session& session, const Lookup& lookup) {
-  const auto relations = relations_sought(session, lookup);
+  const auto relations = lookup.relation.empty() ? relations_with(session, lookup) : relations_sought(session, lookup);
   Answer among{false,
                !relations.empty() && !lookup.relation.empty() && !session.store.may_have_created(lookup.relation)};
   bool surely_found = false;

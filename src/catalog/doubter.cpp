@@ -20,8 +20,13 @@ std::string pattern_of(std::string_view name) {
 
 }  // namespace
 
-Relations every_relation(Store& store) {
-  return relations_where(store, [](const std::string&) { return true; });
+Relations without_sequences(Relations relations) {
+  std::erase_if(relations, [](const StoredRelation* relation) { return relation->kind == RelationKind::Sequence; });
+  return relations;
+}
+
+Relations every_relation(Store& store, std::optional<Sweep> sweep) {
+  return without_sequences(sweep ? store.relations_new_to(*sweep) : store.live_relations());
 }
 
 bool Doubter::creates_unnamed_routine() const {
@@ -57,28 +62,30 @@ void Doubter::mark_loosely(const Relations& relations) {
   const std::string code = without_names_of(relations);
   const bool swaps =
       contains_any(code, {"create_view", "createview"}) && contains_any(code, {"drop_table", "droptable", "rename"});
+  const bool links = contains_any(code, {"trigger", "cascade", "nullify", "set null", "set_null", "setnull"});
+  const bool renames = contains_any(code, {"rename"});
+  const bool of_views = contains_any(code, {"view"});
   for (StoredRelation* relation : relations) {
     mark_columns_uncertain(session_, *relation);
-    if (contains_any(code, {"trigger", "cascade", "nullify", "set null", "set_null", "setnull"})) {
-      mark(relation->uncertain_writes, session_.where);
-    }
-    if (contains_any(code, {"rename"})) mark_maybe_renamed(session_, *relation);
-    if (relation->query ? contains_any(code, {"view"}) : swaps) mark(relation->uncertain_reads, session_.where);
+    if (links) mark(relation->uncertain_writes, session_.where);
+    if (renames) mark_maybe_renamed(session_, *relation);
+    if (relation->query ? of_views : swaps) mark(relation->uncertain_reads, session_.where);
   }
   if (!contains_any(code, {"create", "rename"})) return;
   for (const std::string_view word : words_) store_.note_possible_relation(pattern_of(word), session_.where);
 }
 
 std::string Doubter::without_names_of(const Relations& relations) const {
-  std::unordered_set<std::string> names;
+  std::unordered_set<std::string_view, CaselessHash, CaselessEqual> others(words_.begin(), words_.end());
   for (const StoredRelation* relation : relations) {
-    names.insert(ascii_lower(relation->name));
-    for (const Column* column : relation->columns) names.insert(ascii_lower(column->name));
+    store_.spend(2 * relation->columns.size());
+    others.erase(relation->name);
+    for (const Column* column : relation->columns) others.erase(column->name);
   }
   std::string rest;
   for (const std::string_view word : words_) {
     const bool keyword = is_one_of(word, {"trigger", "cascade", "nullify", "set", "rename", "view", "create"});
-    if (keyword || !names.contains(std::string(word))) rest.append(word).append(" ");
+    if (keyword || others.contains(word)) rest.append(word).append(" ");
   }
   return rest;
 }
@@ -97,9 +104,7 @@ bool Doubter::mark_phrase(const Phrase& phrase) {
       return phrase.verb == Verb::Create;
     case Subject::Schema:
       if (phrase.verb != Verb::Drop && !phrase.has("rename")) return false;
-      for (StoredRelation* relation : every_relation(store_)) {
-        relation->maybe_absent |= matches_wildcard(pattern_of(phrase.name), ascii_lower(relation->schema));
-      }
+      doubt_schema(phrase);
       return true;
     case Subject::Other:
       return false;
@@ -107,19 +112,33 @@ bool Doubter::mark_phrase(const Phrase& phrase) {
   return true;
 }
 
-Relations Doubter::candidates(std::string_view name) const {
-  if (name == blank) return suspects_.empty() ? every_relation(store_) : suspects_;
-  const std::string pattern = pattern_of(name);
-  // A quoted name with a space in it arrives as its first word.
-  return relations_where(store_, [&](const std::string& known) {
-    return matches_wildcard(pattern, known) ||
-           (known.starts_with(name) && has_word(known, name) && has_word(text_, known));
-  });
+void Doubter::doubt_schema(const Phrase& phrase) {
+  const std::string pattern = pattern_of(phrase.name);
+  const Relations relations =
+      has_blank(phrase.name) ? every_relation(store_) : without_sequences(store_.relation_names().in_schema(pattern));
+  store_.spend(4 * relations.size());
+  for (StoredRelation* relation : relations)
+    relation->maybe_absent |= matches_wildcard(pattern, ascii_lower(relation->schema));
 }
 
-Relations Doubter::targets(std::string_view name) const {
-  Relations found = candidates(name);
-  return found.empty() && !has_blank(name) && !store_.may_have_created(name) ? candidates(blank) : found;
+Relations Doubter::candidates(std::string_view name, std::optional<Sweep> sweep) const {
+  store_.spend(suspects_.size());
+  if (name == blank) return suspects_.empty() ? every_relation(store_, sweep) : suspects_;
+  Relations found;
+  if (has_blank(name)) {
+    found = every_relation(store_);
+    std::erase_if(found, [pattern = pattern_of(name)](const StoredRelation* relation) {
+      return !matches_wildcard(pattern, ascii_lower(relation->name));
+    });
+  }
+  // A quoted name with a space in it arrives as its first word.
+  store_.relation_names().add_named(name, text_, found);
+  return without_sequences(std::move(found));
+}
+
+Relations Doubter::targets(std::string_view name, std::optional<Sweep> sweep) const {
+  Relations found = candidates(name, sweep);
+  return found.empty() && !has_blank(name) && !store_.may_have_created(name) ? candidates(blank, sweep) : found;
 }
 
 std::string Doubter::spelling(std::string_view word) const {
@@ -138,14 +157,19 @@ bool Doubter::mark_relation(const Phrase& phrase) {
   const bool linked = mark_links(phrase);
   const bool retyped = phrase.verb == Verb::Alter && forget_types(phrase);
   if (phrase.verb == Verb::Alter && !phrase.may_change_columns()) return linked || retyped;
+  const bool renames = phrase.verb == Verb::Rename || phrase.has("rename") || phrase.has("change");
+  const auto generated =
+      phrase.subject == Subject::Table ? phrase.generated_columns() : std::vector<std::string_view>();
+  std::optional<Sweep> sweep;
+  if (phrase.subject == Subject::Table && !renames && generated.empty())
+    sweep = phrase.verb == Verb::Drop ? Sweep::Absence : Sweep::Columns;
   Relations relations = phrase.verb == Verb::Create  ? create(phrase)
-                        : phrase.verb == Verb::Alter ? targets(phrase.name)
-                                                     : candidates(phrase.name);
+                        : phrase.verb == Verb::Alter ? targets(phrase.name, sweep)
+                                                     : candidates(phrase.name, sweep);
   if (phrase.verb == Verb::Drop || phrase.verb == Verb::Rename) {
     for (const std::string_view more : phrase.names_after(","))
       std::ranges::copy(candidates(more), back_inserter(relations));
   }
-  const bool renames = phrase.verb == Verb::Rename || phrase.has("rename") || phrase.has("change");
   for (StoredRelation* relation : relations) {
     if (phrase.verb == Verb::Drop && phrase.subject == Subject::View && !relation->query) continue;
     relation->maybe_absent |= phrase.verb == Verb::Drop || renames;
@@ -155,7 +179,7 @@ bool Doubter::mark_relation(const Phrase& phrase) {
     if (phrase.subject == Subject::View && (relation->query || phrase.name != blank || phrase.verb == Verb::Create)) {
       mark(relation->uncertain_reads, session_.where);
     }
-    if (phrase.subject == Subject::Table) add_generated_columns(phrase, *relation);
+    add_generated_columns(generated, *relation);
   }
   for (const std::string_view name : renames ? phrase.names_after("to") : std::vector<std::string_view>()) {
     store_.note_possible_relation(pattern_of(name), session_.where);
@@ -207,13 +231,14 @@ bool Doubter::forget_types(const Phrase& phrase) {
   const auto names = phrase.altered_columns();
   for (const std::string_view name : names) {
     for (StoredRelation* table : targets(phrase.name)) {
-      for (StoredRelation* member : family_of(*table)) forget_types(*member, pattern_of(name));
+      for (StoredRelation* member : family_of(store_, *table)) forget_types(*member, pattern_of(name));
     }
   }
   return !names.empty();
 }
 
 void Doubter::forget_types(const StoredRelation& table, std::string_view pattern) {
+  store_.spend(2 * table.columns.size());
   for (const Column* listed : table.columns) {
     if (!matches_wildcard(pattern, ascii_lower(listed->name))) continue;
     StoredColumn& column = stored(listed);
@@ -224,13 +249,13 @@ void Doubter::forget_types(const StoredRelation& table, std::string_view pattern
   }
 }
 
-void Doubter::add_generated_columns(const Phrase& phrase, StoredRelation& table) {
-  for (const std::string_view name : phrase.generated_columns()) {
+void Doubter::add_generated_columns(std::span<const std::string_view> names, StoredRelation& table) {
+  for (const std::string_view name : names) {
     if (has_blank(name)) return mark(table.uncertain_reads, session_.where);
     StoredColumn column;
     column.name = spelling(name);
     column.location = session_.where;
-    for (StoredRelation* member : family_of(table)) {
+    for (StoredRelation* member : family_of(store_, table)) {
       StoredColumn* added = add_column(session_, *member, column);
       if (added != nullptr) added->generated = store_.make_generation({{.opaque = true}});
     }
@@ -270,10 +295,13 @@ void Doubter::mark_kin(std::string_view parent, std::string_view child, bool par
 }
 
 const ddl::CreateTrigger* Doubter::read_trigger(const Phrase& phrase) const {
+  const std::string_view* after = phrase.rest.data() + phrase.rest.size();
+  const bool ends_statement = after == words_.data() + words_.size() || *after == ";";
+  if (!session_.is_postgres() || !ends_statement) return nullptr;
   const auto name_at = static_cast<size_t>(phrase.name.data() - text_.data());
   const size_t begin = text_.rfind("create", name_at);
   const std::string_view statement = store_.arena().text(written_.substr(begin, text_.find(';', name_at) - begin));
-  if (!session_.is_postgres() || !has_blank(statement)) return nullptr;
+  if (!has_blank(statement)) return nullptr;
   const auto changes = ddl::read_script(session_.dialect(), statement, store_.arena());
   const auto* trigger = changes.size() == 1 ? std::get_if<ddl::CreateTrigger>(&changes[0].node) : nullptr;
   return trigger != nullptr && !trigger->is_rule ? store_.arena().make(*trigger) : nullptr;
@@ -301,24 +329,35 @@ void Doubter::add_triggers(const Phrase& phrase) {
 }
 
 void Doubter::doubt_triggers(const Phrase& phrase) {
-  for (StoredRelation* table : every_relation(store_)) {
-    for (StoredTrigger& trigger : table->own_triggers) {
-      trigger.maybe_absent |= matches_wildcard(pattern_of(phrase.name), ascii_lower(trigger.name));
+  const std::string pattern = pattern_of(phrase.name);
+  const auto doubt = [&](StoredRelation& table) {
+    store_.spend(4 + 4 * table.own_triggers.size());
+    for (StoredTrigger& trigger : table.own_triggers) {
+      trigger.maybe_absent |= matches_wildcard(pattern, ascii_lower(trigger.name));
     }
+    return false;
+  };
+  if (!has_blank(phrase.name)) {
+    store_.trigger_owners.find(phrase.name, std::nullopt, doubt);
+    return;
   }
+  for (StoredRelation* table : every_relation(store_)) doubt(*table);
 }
 
 void Doubter::doubt_routines(const Phrase& phrase) {
+  for (StoredFunction* routine : store_.routine_names().holders(phrase.name)) routine->body.opaque = true;
+  if (!has_blank(phrase.name) || phrase.name == blank) return;
   const std::string pattern = pattern_of(phrase.name);
+  store_.spend(4 * store_.all_routines().size());
   for (StoredFunction& routine : store_.all_routines()) {
-    routine.body.opaque |= pattern != "*" && matches_wildcard(pattern, ascii_lower(routine.name));
+    routine.body.opaque |= matches_wildcard(pattern, ascii_lower(routine.name));
   }
 }
 
 void Doubter::add_opaque_routine(const Phrase& phrase) {
   doubt_routines(phrase);
   if (phrase.name.empty() || has_blank(phrase.name)) return;
-  StoredFunction& routine = store_.add_routine(schema_of(phrase), spelling(phrase.name));
+  StoredFunction& routine = store_.add_routine(schema_of(phrase), spelling(phrase.name), std::nullopt);
   routine.location = session_.where;
   routine.most_arguments = std::numeric_limits<size_t>::max();
   routine.body.opaque = true;

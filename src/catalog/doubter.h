@@ -8,17 +8,9 @@ namespace guard::catalog {
 
 using Relations = std::vector<StoredRelation*>;
 
-// The tables and views whose lower-case name passes `test`.
-template <class Test>
-Relations relations_where(Store& store, Test test) {
-  Relations relations = store.live_relations();
-  std::erase_if(relations, [&](const StoredRelation* relation) {
-    return relation->kind == RelationKind::Sequence || !test(ascii_lower(relation->name));
-  });
-  return relations;
-}
-
-Relations every_relation(Store& store);
+// With a sweep, only those that it has yet to meet.
+Relations every_relation(Store& store, std::optional<Sweep> sweep = std::nullopt);
+Relations without_sequences(Relations relations);
 
 // Goes through the phrases of one text that no grammar accepts, and marks what each may have changed.
 class Doubter {
@@ -31,7 +23,9 @@ class Doubter {
         text_(ascii_lower(written_)),
         words_(split_words(text_)),
         phrases_(outline(words_)),
-        suspects_(std::move(suspects)) {}
+        suspects_(std::move(suspects)) {
+    store_.spend(2 * text_.size());
+  }
 
   bool has_phrases() const { return !phrases_.empty(); }
   bool is_harmless() const { return starts_harmlessly(words_); }
@@ -48,18 +42,19 @@ class Doubter {
   // A column `triggered_at` or `created_by` says nothing of what the text does.
   std::string without_names_of(const Relations& relations) const;
   bool mark_phrase(const Phrase& phrase);
-  Relations candidates(std::string_view name) const;
+  Relations candidates(std::string_view name, std::optional<Sweep> sweep = std::nullopt) const;
   // A name that the schema lacks is most likely a variable of the program or the client.
-  Relations targets(std::string_view name) const;
+  Relations targets(std::string_view name, std::optional<Sweep> sweep = std::nullopt) const;
   // As the text spells it, where case is kept.
   std::string spelling(std::string_view word) const;
   std::string schema_of(const Phrase& phrase) const;
+  void doubt_schema(const Phrase& phrase);
   bool mark_relation(const Phrase& phrase);
   // Gives the relations that it may have defined.
   Relations create(const Phrase& phrase);
   bool forget_types(const Phrase& phrase);
-  static void forget_types(const StoredRelation& table, std::string_view pattern);
-  void add_generated_columns(const Phrase& phrase, StoredRelation& table);
+  void forget_types(const StoredRelation& table, std::string_view pattern);
+  void add_generated_columns(std::span<const std::string_view> names, StoredRelation& table);
   // Cascades from, and partitions of, other tables.
   bool mark_links(const Phrase& phrase);
   // A child whose name is built at run time is taken to be new, and so to add nothing to its parent.

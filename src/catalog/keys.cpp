@@ -21,24 +21,19 @@ std::string joined(sql::List<sql::Name> names) {
 }
 
 auto is_named(const Store& store, std::string_view name) {
-  return [&store, name](const auto& key) { return !name.empty() && store.same_name(key.name, name); };
+  return [&store, name](const auto& key) { return store.same_name(key.name, name) && !name.empty(); };
 }
 
-bool has_constraint(const Store& store, const StoredRelation& table, std::string_view name) {
-  return std::ranges::any_of(table.own_keys, is_named(store, name)) ||
-         std::ranges::any_of(table.foreign_keys, is_named(store, name));
-}
-
-std::string free_postgres_name(const Store& store, const StoredRelation& table, const std::string& columns,
+std::string free_postgres_name(Store& store, const StoredRelation& table, const std::string& columns,
                                const std::string& label) {
   std::string name = postgres_name(table.name, columns, label);
   const auto taken = [&] {
     // An index keeps its name when its table is renamed, and shares a namespace with those of other tables.
-    const auto [first, last] = store.key_owners.equal_range(ascii_lower(name));
-    return has_constraint(store, table, name) || std::any_of(first, last, [&](const auto& entry) {
-             return entry.second->alive() && entry.second->schema == table.schema &&
-                    has_constraint(store, *entry.second, name);
-           });
+    const auto has_it = [&](const StoredRelation& other) {
+      return other.schema == table.schema && has_constraint(store, other, name);
+    };
+    store.spend(64);
+    return has_it(table) || store.key_owners.find(name, table.schema, has_it) != nullptr;
   };
   for (int n = 1; taken(); ++n) name = postgres_name(table.name, columns, label + std::to_string(n));
   return name;
@@ -62,6 +57,7 @@ std::string name_for(const Session& session, const StoredRelation& table, const 
   if (key.name || session.dialect() == Dialect::Sqlite) return std::string(key.name.text);
   if (session.is_postgres()) return free_postgres_name(session.store, table, joined(key.columns), "fkey");
   const std::string prefix = table.name + "_ibfk_";
+  session.store.spend(4 * table.foreign_keys.size());
   uint64_t highest = 0;
   for (const ForeignKey& other : table.foreign_keys) {
     uint64_t number = 0;
@@ -70,10 +66,6 @@ std::string name_for(const Session& session, const StoredRelation& table, const 
     highest = std::max(highest, number);
   }
   return prefix + std::to_string(highest + 1);
-}
-
-void note_owner(const Session& session, StoredRelation& table, std::string_view key) {
-  if (!is_mysql_family(session.dialect()) && !key.empty()) session.store.key_owners.emplace(ascii_lower(key), &table);
 }
 
 void make_primary(const Session& session, StoredRelation& table, const Key& key) {
@@ -130,7 +122,7 @@ void add_key(const Session& session, StoredRelation& table, const ddl::AddKey& k
     added = keys.insert(keys.end(), std::move(made));
   }
   added->primary = key.primary;
-  note_owner(session, table, added->name);
+  session.store.key_owners.note(added->name, table);
   if (key.primary) make_primary(session, table, *added);
 }
 
@@ -149,6 +141,8 @@ void add_foreign_key(const Session& session, StoredRelation& table, const ddl::A
     StoredRelation* parent = session.find(key.parent);
     (parent != nullptr ? parent->cascades_to : session.store.cascades_from_unknown).push_back(&table);
   }
+  session.store.spend(sizeof made);
+  session.store.foreign_key_owners.note(made.name, table);
   // A second of one name stays too: either may be the one in force.
   table.foreign_keys.push_back(std::move(made));
 }
@@ -169,7 +163,7 @@ void rename_constraint(const Session& session, StoredRelation& table, const ddl:
   for (ForeignKey& key : table.foreign_keys) {
     if (session.is_postgres() && named(key)) key.name = rename.to.text;
   }
-  note_owner(session, table, rename.to.text);
+  session.store.key_owners.note(rename.to.text, table);
 }
 
 void copy_keys(const Session& session, const StoredRelation& from, StoredRelation& to) {
@@ -182,16 +176,30 @@ void copy_keys(const Session& session, const StoredRelation& from, StoredRelatio
   }
 }
 
+bool has_constraint(const Store& store, const StoredRelation& table, std::string_view name) {
+  return std::ranges::any_of(table.own_keys, is_named(store, name)) ||
+         std::ranges::any_of(table.foreign_keys, is_named(store, name));
+}
+
 StoredRelation* owner_of_index(const Session& session, const ddl::Object& index) {
   if (!index.table.empty()) return session.find(index.table);
-  const auto [schema, name] = qualified(index.name);
-  for (auto [entry, end] = session.store.key_owners.equal_range(ascii_lower(name)); entry != end; ++entry) {
-    StoredRelation* table = entry->second;
-    const bool in_reach = schema.empty() ? session.find(std::array{sql::Name{table->name}}) == table
-                                         : session.store.same_name(schema, table->schema);
-    if (table->alive() && in_reach && has_constraint(session.store, *table, name)) return table;
+  if (is_mysql_family(session.dialect())) return nullptr;
+  Store& store = session.store;
+  const QualifiedName name = qualified(index.name);
+  const auto owner_in = [&](std::optional<std::string_view> schema) {
+    return store.key_owners.find(name.name, schema, [&](const StoredRelation& table) {
+      const bool in_reach = name.schema.empty() ? session.find(std::array{sql::Name{table.name}}) == &table
+                                                : store.same_name(name.schema, table.schema);
+      return in_reach && has_constraint(store, table, name.name);
+    });
+  };
+  if (!name.schema.empty()) return owner_in(name.schema);
+  if (session.search_path.empty()) return owner_in(std::nullopt);
+  StoredRelation* owner = owner_in(store.temporary_schema());
+  for (const std::string& schema : session.search_path) {
+    if (owner == nullptr) owner = owner_in(schema);
   }
-  return nullptr;
+  return owner;
 }
 
 }  // namespace guard::catalog

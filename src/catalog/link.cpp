@@ -39,12 +39,13 @@ std::vector<const Column*> same_columns(const Store& store, std::span<const Colu
 void add_sequence_columns(const Session& session, StoredRelation& sequence) {
   for (const std::string_view name : {"last_value", "log_cnt", "is_called"}) {
     const bool flag = name == "is_called";
-    add_column(session, sequence,
-               {{.name = std::string(name),
-                 .location = sequence.location,
-                 .declared_type = flag ? "boolean" : "bigint",
-                 .type = {flag ? TypeKind::Boolean : TypeKind::Integer},
-                 .not_null = true}});
+    StoredColumn* column = add_column(session, sequence,
+                                      {{.name = std::string(name),
+                                        .location = sequence.location,
+                                        .declared_type = flag ? "boolean" : "bigint",
+                                        .type = {flag ? TypeKind::Boolean : TypeKind::Integer},
+                                        .not_null = true}});
+    if (column != nullptr) column->added = 0;
   }
 }
 
@@ -96,7 +97,7 @@ void take_procedures(const Store& store, const ddl::Code& code, Body& body) {
     body.opaque |= procedures.empty();
     for (const StoredFunction* procedure : procedures) {
       if (!taken.insert(procedure).second) continue;
-      append(body, procedure->body);
+      append(store, body, procedure->body);
       // Its names would be looked up in the wrong database.
       body.opaque |= procedure->body.viewpoint.search_path != body.viewpoint.search_path;
       if (procedure->written == nullptr) continue;
@@ -148,9 +149,9 @@ bool take_function(Store& store, const StoredTrigger& written, Trigger& trigger)
     trigger.as_caller = true;
     return true;
   }
-  trigger.body = functions[0]->body;
+  trigger.body = {.viewpoint = functions[0]->body.viewpoint};
   trigger.as_caller = functions[0]->as_caller;
-  for (const StoredFunction* other : std::span(functions).subspan(1)) append(trigger.body, other->body);
+  for (const StoredFunction* function : functions) append(store, trigger.body, function->body);
   return true;
 }
 
@@ -178,7 +179,7 @@ void link_trigger(Store& store, StoredRelation& table, const StoredTrigger& writ
     return;
   } else if (own.statements.empty() ||
              std::ranges::all_of(columns_then, [](NamedColumn then) { return then.name == then.column->name; })) {
-    append(trigger.body, own);
+    append(store, trigger.body, own);
   } else {
     // The WHEN condition follows a renamed column and the function does not, so each needs its own viewpoint.
     linked.push_back(trigger);
@@ -187,8 +188,9 @@ void link_trigger(Store& store, StoredRelation& table, const StoredTrigger& writ
   linked.push_back(std::move(trigger));
   table.triggers.insert(table.triggers.end(), linked.begin(), linked.end());
   if (!create.for_each_row || create.is_rule) return;
-  for (StoredRelation* member : family_of(table)) {
+  for (StoredRelation* member : family_of(store, table)) {
     for (Trigger copy : member != &table && member->is_partition ? linked : std::vector<Trigger>()) {
+      store.spend((sizeof copy + copy.body.text.size()) / 8);
       copy.update_columns = same_columns(store, copy.update_columns, *member);
       member->triggers.push_back(std::move(copy));
     }
@@ -196,7 +198,7 @@ void link_trigger(Store& store, StoredRelation& table, const StoredTrigger& writ
 }
 
 void hand_down_to_partitions(const Store& store, StoredRelation& root) {
-  for (StoredRelation* member : family_of(root)) {
+  for (StoredRelation* member : family_of(store, root)) {
     if (!member->is_partition) continue;
     const Relation& parent = *member->parents.front();
     for (Key key : parent.keys) {
@@ -205,6 +207,7 @@ void hand_down_to_partitions(const Store& store, StoredRelation& root) {
       if (std::ranges::none_of(member->keys, is_same)) member->keys.push_back(std::move(key));
     }
     for (ForeignKey key : parent.referenced_by) {
+      store.spend(sizeof key / 4);
       key.parent_columns = same_columns(store, key.parent_columns, *member);
       member->referenced_by.push_back(std::move(key));
     }
@@ -234,7 +237,8 @@ void link(const Session& session) {
     for (const StoredTrigger& trigger : relation->own_triggers) link_trigger(store, *relation, trigger);
   }
   for (StoredRelation* relation : relations) {
-    if (!relation->is_partition && !relation->children.empty()) hand_down_to_partitions(store, *relation);
+    if (!relation->is_partition && std::ranges::any_of(relation->children, &Relation::is_partition))
+      hand_down_to_partitions(store, *relation);
   }
   for (StoredRelation* relation : relations) {
     relation->column_keys.reserve(relation->columns.size());

@@ -83,7 +83,14 @@ tl::expected<std::shared_ptr<const Catalog>, Located<std::string>> load(Dialect 
 
   auto store = std::make_shared<Store>(dialect);
   Replay replay(*store, files, describe, diagnostics);
-  replay_all(scripts, replay);
+  for (const auto& script : scripts) store->allow_for(*script->source);
+  try {
+    replay_all(scripts, replay);
+  } catch (const Effort::Exhausted&) {
+    return failure(0, paths[0].value,
+                   "it passes the limit on the work of a replay, since too many of its statements each bear on too "
+                   "many objects; use a dump of the migrated database, or of the schemas that the tools need");
+  }
   if (!paths.empty() && replay.definitions() == 0 && store->relations().empty()) {
     return failure(0, paths[0].value, fmt::format("it holds no {} statement that defines anything", name_of(dialect)));
   }

@@ -21,6 +21,7 @@ catalog_lib = static_library(
     'set_off.cpp',
     'sqlite_file.cpp',
     'store.cpp',
+    'store_columns.cpp',
     'tables.cpp',
     'uncertainty.cpp',
     'views.cpp',

@@ -20,10 +20,14 @@ std::vector<StoredRelation*> tables_of_trigger(const Session& session, const ddl
   }
   const auto [schema, name] = qualified(trigger.name);
   const std::string_view home = is_mysql_family(session.dialect()) ? session.schema_for(trigger.name) : schema;
-  for (auto [entry, end] = session.store.trigger_owners.equal_range(ascii_lower(name)); entry != end; ++entry) {
-    const std::string& own = entry->second->schema;
-    if (home.empty() || own.empty() || session.store.same_name(home, own)) tables.push_back(entry->second);
-  }
+  const auto collect = [&](StoredRelation& table) {
+    session.store.spend(4);
+    tables.push_back(&table);
+    return false;
+  };
+  // The files may have named no database for it, or may name none now.
+  if (!home.empty()) session.store.trigger_owners.find(name, home, collect);
+  session.store.trigger_owners.find(name, home.empty() ? std::nullopt : std::optional(std::string_view()), collect);
   return tables;
 }
 
@@ -34,29 +38,37 @@ auto is_trigger(const Session& session, const ddl::Object& object) {
   };
 }
 
+// MySQL's lookups fall back on other databases, but what a statement takes away must be in the one that it means.
+bool in_other_database(const Session& session, sql::Path name, std::string_view schema) {
+  if (!is_mysql_family(session.dialect()) || schema.empty() || schema == session.store.temporary_schema()) return false;
+  const std::string_view meant = session.schema_for(name);
+  return !meant.empty() && !session.store.same_name(meant, schema);
+}
+
 std::vector<StoredFunction*> routines_of(const Session& session, const ddl::Object& object) {
   auto routines = find_routines(session, object.name, object.argument_types);
   std::erase_if(routines, [&](const StoredFunction* routine) {
-    return !session.is_postgres() && routine->procedure != (object.kind == ObjectKind::Procedure);
+    const bool other_kind = !session.is_postgres() && routine->procedure != (object.kind == ObjectKind::Procedure);
+    return other_kind || in_other_database(session, object.name, routine->schema);
   });
   return routines;
 }
 
 void drop_routine(const Session& session, StoredFunction& routine, bool cascade) {
   Store& store = session.store;
-  const bool returns_trigger = routine.written != nullptr && qualified(routine.written->returns.path).name == "trigger";
-  for (StoredRelation* view : cascade && !returns_trigger ? store.live_relations() : std::vector<StoredRelation*>()) {
+  for (StoredRelation* view : cascade ? routine.dependent_views : std::vector<StoredRelation*>()) {
     const auto calls_it = [&](const sql::Call* call) {
       return store.routines_then(qualified(call->name), view->query->viewpoint) == std::vector{&routine};
     };
-    if (std::ranges::any_of(view->mentions.calls, calls_it)) drop_relation(session, *view, true);
+    if (view->alive() && std::ranges::any_of(view->mentions.calls, calls_it)) drop_relation(session, *view, true);
   }
   routine.dropped_dependents = cascade;
   store.drop(routine);
 }
 
 void drop_type(const Session& session, StoredType& type, bool cascade) {
-  for (StoredRelation* table : cascade ? session.store.live_relations() : std::vector<StoredRelation*>()) {
+  for (StoredRelation* table : cascade ? type.tables : std::vector<StoredRelation*>()) {
+    if (!table->alive()) continue;
     for (const Column* column : std::vector(table->columns)) {
       if (stored(column).user_type == &type) drop_column(session, *table, stored(column), true);
     }
@@ -67,15 +79,14 @@ void drop_type(const Session& session, StoredType& type, bool cascade) {
 // Calls `action` on every relation, routine and type in the schema.
 template <class Action>
 void for_each_in_schema(Store& store, const std::string& schema, Action action) {
-  for (StoredRelation* relation : store.live_relations()) {
-    if (relation->alive() && store.same_name(relation->schema, schema)) action(*relation);
-  }
-  for (StoredFunction& routine : store.all_routines()) {
-    if (!routine.dropped && store.same_name(routine.schema, schema)) action(routine);
-  }
-  for (StoredType& type : store.all_types()) {
-    if (type.schema == schema && store.type_then({type.schema, type.name}, {}) == &type) action(type);
-  }
+  const auto among = [&](auto& names) {
+    for (auto* object : names.in_schema(schema)) {
+      if (store.same_name(object->schema, schema)) action(*object);
+    }
+  };
+  among(store.relation_names());
+  among(store.routine_names());
+  among(store.type_names());
 }
 
 void drop_schema(const Session& session, const std::string& schema, bool cascade) {
@@ -140,9 +151,9 @@ void drop_relation(const Session& session, StoredRelation& relation, bool cascad
     }
     for (const Relation* child : std::exchange(next.children, {})) {
       if (cascade || child->is_partition) doomed.push_back(&stored(child));
-      detach(stored(child), next);
+      detach(session.store, stored(child), next);
     }
-    while (!next.parents.empty()) detach(next, stored(next.parents.back()));
+    while (!next.parents.empty()) detach(session.store, next, stored(next.parents.back()));
     doomed.insert(doomed.end(), next.owned_sequences.begin(), next.owned_sequences.end());
     session.store.drop(next);
   }
@@ -172,6 +183,7 @@ void apply(const Session& session, const ddl::Drop& drop) {
     case ObjectKind::Relation:
     case ObjectKind::View:
       if (StoredRelation* relation = session.find_exactly(object.name)) {
+        if (in_other_database(session, object.name, relation->schema)) return;
         // A dump drops each name as a table and as a view, whichever it is.
         const bool is_view = relation->kind == RelationKind::View;
         if (!session.is_postgres() && is_view != (object.kind == ObjectKind::View)) return;
@@ -246,6 +258,7 @@ void apply(const Session& session, const ddl::Rename& rename) {
         for (StoredTrigger& trigger : table->own_triggers) {
           if (is_trigger(session, object)(trigger)) trigger.name = rename.name.text;
         }
+        store.trigger_owners.note(rename.name.text, *table);
       }
       return;
     case ObjectKind::Extension:

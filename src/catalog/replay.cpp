@@ -193,6 +193,7 @@ void Replay::wake() {
     std::vector<Waiting> woken;
     for (auto entry = first; entry != last; ++entry) woken.push_back(entry->second);
     waiting_.erase(first, last);
+    store.spend(woken.size() * sizeof(Waiting) / 2);
     for (Waiting& waiting : woken) {
       if (!put_off(*waiting.change, waiting.session)) carry_out(*waiting.change, waiting.session);
     }
@@ -283,7 +284,8 @@ void Replay::include(std::string_view path, const Session& session) {
   auto script = open_script(session.dialect(), found, ScriptKind::Sql, files_);
   if (!script) return apply_missing_script(session, path, script.error());
   if (listed_.contains(script->source)) return;
-  included_.insert(script->source);
+  if (included_.insert(script->source).second) session.store.allow_for(*script->source);
+  session.store.spend(script->source->text().size() * 8);
   ++include_depth_;
   session.store.keep(std::move(script->rewritten));
   const ddl::Condition* condition = session.condition;

@@ -5,15 +5,16 @@
 namespace guard::catalog {
 namespace {
 
-std::string signature_of(const sql::TypeName& type) {
-  return std::string(qualified(type.path).name) + (type.array ? "[]" : "");
+void add_to_signature(const sql::TypeName& type, std::string& signature) {
+  signature.append(qualified(type.path).name).append(type.array ? "[]" : "").append(1, '\0');
 }
 
-// The function in force takes the place of an earlier one with these.
-std::vector<std::string> signature_of(const Session& session, const ddl::CreateFunction& create) {
-  std::vector<std::string> signature;
-  for (const ddl::Parameter& parameter : session.is_postgres() ? create.parameters : sql::List<ddl::Parameter>()) {
-    if (parameter.mode != ddl::ParameterMode::Out) signature.push_back(signature_of(parameter.type));
+// The function in force takes the place of an earlier one with this. MySQL has no overloads.
+std::string signature_of(const Session& session, const ddl::CreateFunction& create) {
+  if (!session.is_postgres()) return create.procedure ? "procedure" : "function";
+  std::string signature;
+  for (const ddl::Parameter& parameter : create.parameters) {
+    if (parameter.mode != ddl::ParameterMode::Out) add_to_signature(parameter.type, signature);
   }
   return signature;
 }
@@ -46,7 +47,8 @@ Body body_of(const ddl::Code& code, Viewpoint viewpoint) {
           .text = std::string(code.text)};
 }
 
-void append(Body& body, const Body& more) {
+void append(const Store& store, Body& body, const Body& more) {
+  store.spend(more.text.size() / 8 + more.variables.size());
   body.statements.insert(body.statements.end(), more.statements.begin(), more.statements.end());
   body.variables.insert(body.variables.end(), more.variables.begin(), more.variables.end());
   body.assigned_columns.insert(body.assigned_columns.end(), more.assigned_columns.begin(), more.assigned_columns.end());
@@ -58,8 +60,8 @@ std::vector<StoredFunction*> find_routines(const Session& session, sql::Path nam
                                            std::optional<sql::List<sql::TypeName>> argument_types) {
   auto routines = session.store.routines_then(qualified(name), session.here());
   if (!argument_types) return routines;
-  std::vector<std::string> signature;
-  for (const sql::TypeName& type : *argument_types) signature.push_back(signature_of(type));
+  std::string signature;
+  for (const sql::TypeName& type : *argument_types) add_to_signature(type, signature);
   std::erase_if(routines, [&](const auto* routine) { return routine->written && routine->signature != signature; });
   return routines;
 }
@@ -68,32 +70,26 @@ void apply(const Session& session, const ddl::CreateFunction& create) {
   const std::string_view schema = session.schema_for(create.name);
   const std::string_view name = qualified(create.name).name;
   auto signature = signature_of(session, create);
-  StoredFunction* routine = nullptr;
-  for (StoredFunction* present : session.store.routines_then({schema, name}, {latest, {std::string(schema)}})) {
-    const bool same_kind = session.is_postgres() || present->procedure == create.procedure;
-    const bool same_signature = present->written != nullptr && present->signature == signature;
-    if (present->schema == schema && same_kind && same_signature) routine = present;
-  }
+  StoredFunction* routine = session.store.routine_in(schema, name, signature);
   if (routine != nullptr && create.if_exists == ddl::IfExists::Skip) return;
   // Unless it surely takes the old one's place, either body may run.
   const bool replaces = create.if_exists == ddl::IfExists::Replace && session.surely_runs(name);
   Body rival = routine != nullptr && !replaces ? routine->body : Body();
   // Only the procedures that the last definition calls are followed.
   rival.opaque |= routine != nullptr && !replaces && !routine->written->code.procedures.empty();
-  if (routine == nullptr) routine = &session.store.add_routine(schema, name);
+  if (routine == nullptr) routine = &session.store.add_routine(schema, name, std::move(signature));
 
   routine->location = session.where;
   routine->script = session.script;
   routine->written = &create;
   routine->defined = session.remember_here();
-  routine->signature = std::move(signature);
   routine->procedure = create.procedure;
   routine->returns_set = create.returns_set;
   routine->aggregate = create.aggregate;
   routine->sql_language = create.sql_language;
   routine->as_caller = create.as_caller;
   routine->body = body_of(create.code, viewpoint_of_body(session, *routine));
-  append(routine->body, rival);
+  append(session.store, routine->body, rival);
   count_arguments(*routine, create.parameters);
   type_function(session.store, *routine);
 }
@@ -146,13 +142,14 @@ void add_trigger(const Session& session, StoredRelation& table, const ddl::Creat
   if (create.if_exists == ddl::IfExists::Replace && session.surely_runs(create.name.text)) {
     std::erase_if(table.own_triggers, is_rival);
   }
+  session.store.spend(sizeof(Trigger) + table.own_triggers.size() / 4);
   for (const StoredTrigger& trigger : table.own_triggers) {
     if (trigger.written == &create) return;
     if (create.if_exists == ddl::IfExists::Skip && is_rival(trigger) && !trigger.maybe_absent) return;
   }
   // Otherwise a second of one name stays too: either may be the one in force.
   table.own_triggers.push_back({std::string(create.name.text), session.where, &create, session.remember_here()});
-  if (!session.is_postgres()) session.store.trigger_owners.emplace(ascii_lower(create.name.text), &table);
+  session.store.trigger_owners.note(create.name.text, table);
 }
 
 void apply(const Session& session, const ddl::CreateTrigger& create) {

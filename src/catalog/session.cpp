@@ -2,6 +2,16 @@
 
 namespace guard::catalog {
 
+Viewpoint Session::here() const {
+  store.spend(search_path.size() * sizeof(std::string) / 4);
+  return {store.now(), search_path};
+}
+
+Viewpoint Session::remember_here() const {
+  store.remember_now();
+  return here();
+}
+
 Location Session::locate(Span span) const {
   const std::string_view text = script.text().substr(std::min(span.begin, script.span.size()), span.size());
   constexpr size_t longest = 1000;

@@ -26,9 +26,9 @@ struct Session {
 
   Dialect dialect() const { return store.dialect(); }
   bool is_postgres() const { return dialect() == Dialect::Postgres; }
-  Viewpoint here() const { return {store.now(), search_path}; }
+  Viewpoint here() const;
   // For SQL that the catalog keeps.
-  Viewpoint remember_here() const { return {store.remember_now(), search_path}; }
+  Viewpoint remember_here() const;
   // The first line of `span`.
   Location locate(Span span) const;
 

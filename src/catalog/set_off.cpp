@@ -42,19 +42,21 @@ void SetOff::follow(const ddl::Code& code) {
 }
 
 void SetOff::follow(std::string_view sql) {
+  store_.spend(sql.size());
   const std::string text = ascii_lower(sql);
   const auto words = split_words(text);
   const bool may_cascade = has_word(text, "delete") || has_word(text, "update") || has_word(text, "truncate");
   for (size_t i = 0; i < words.size(); ++i) {
     if (i + 1 < words.size() && words[i + 1] == "(") add_routines(words[i]);
-    for (const StoredRelation* relation : store_.relations_spelt(words[i])) add_relation(*relation, may_cascade);
+    for (const StoredRelation* relation : store_.relation_names().holders(words[i]))
+      add_relation(*relation, may_cascade);
   }
   if (!may_cascade || !seen_.insert(&store_.cascades_from_unknown).second) return;
   for (const StoredRelation* table : store_.cascades_from_unknown) add_relation(*table, true);
 }
 
 void SetOff::add_routines(std::string_view name) {
-  for (const StoredFunction* routine : store_.routines_spelt(name)) {
+  for (const StoredFunction* routine : store_.routine_names().holders(name)) {
     if (routine->written != nullptr && seen_.insert(routine).second) routines_.push_back(routine);
   }
 }
@@ -67,6 +69,7 @@ void SetOff::add_relation(const StoredRelation& named, bool may_cascade) {
   for (std::vector<Visit> pending{{&named}}; !pending.empty();) {
     const auto [relation, written] = pending.back();
     pending.pop_back();
+    store_.spend(4);
     const unsigned way = (written ? 1U : 2U) << (may_cascade ? 2 : 0);
     unsigned& ways = visits_[relation];
     if (!relation->alive() || (ways & way) != 0) continue;

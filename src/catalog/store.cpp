@@ -1,18 +1,9 @@
 #include "src/catalog/store.h"
 
+#include <unordered_set>
+#include <utility>
+
 namespace guard::catalog {
-namespace {
-
-std::vector<NamedColumn> layout_at(const StoredRelation& relation, Moment moment) {
-  const auto layout = std::ranges::upper_bound(relation.layouts, moment, {}, &Layout::until);
-  if (layout != relation.layouts.end()) return layout->columns;
-  std::vector<NamedColumn> columns;
-  columns.reserve(relation.columns.size());
-  for (const Column* column : relation.columns) columns.push_back({column->name, column});
-  return columns;
-}
-
-}  // namespace
 
 Store::Store(Dialect dialect) : dialect_(dialect) {
   search_path_ = script_path_ = {dialect == Dialect::Postgres ? "public" : dialect == Dialect::Sqlite ? "main" : ""};
@@ -20,7 +11,12 @@ Store::Store(Dialect dialect) : dialect_(dialect) {
 }
 
 bool Store::same_name(std::string_view a, std::string_view b) const {
+  spend(1);
   return dialect_ == Dialect::Postgres ? same_word(a, b) : equal_ignoring_ascii_case(a, b);
+}
+
+std::string Store::normal_name(std::string_view name) const {
+  return dialect_ == Dialect::Postgres ? std::string(name) : ascii_lower(name);
 }
 
 std::span<const std::string> Store::path_of(const Viewpoint& viewpoint) const {
@@ -29,17 +25,16 @@ std::span<const std::string> Store::path_of(const Viewpoint& viewpoint) const {
 }
 
 // With no schema, any will do. An exact spelling is preferred.
-template <class History>
-auto* Store::binding_in(const History& history, std::optional<std::string_view> schema, std::string_view name,
+template <class Namesakes>
+auto* Store::binding_in(const Namesakes& namesakes, std::optional<std::string_view> schema, std::string_view name,
                         Moment moment, bool or_later) const {
-  decltype(history.live.data()) found = nullptr;
-  for (const auto bindings : {history.ended_after(moment), std::span(history.live)}) {
-    for (const auto& binding : bindings) {
-      if (binding.from > moment && !or_later) continue;
-      if (!same_name(binding.name, name) || (schema && !same_name(binding.schema, *schema))) continue;
-      if (binding.name == name || dialect_ == Dialect::Sqlite) return &binding;
-      if (found == nullptr) found = &binding;
-    }
+  decltype(namesakes.anywhere.last_ended()) found = nullptr;
+  spend(1);
+  for (decltype(found) binding : namesakes.in(schema).lasting_past(moment)) {
+    if (!same_name(binding->name, name) || (schema && !same_name(binding->schema, *schema))) continue;
+    if (binding->from > moment && !or_later) continue;
+    if (binding->name == name || dialect_ == Dialect::Sqlite) return binding;
+    if (found == nullptr) found = binding;
   }
   return found;
 }
@@ -47,13 +42,13 @@ auto* Store::binding_in(const History& history, std::optional<std::string_view> 
 template <class T>
 const typename Names<T>::Binding* Store::binding(const Names<T>& names, QualifiedName name,
                                                  const Viewpoint& viewpoint) const {
-  const auto& history = names.of(name.name);
-  if (history.empty()) return nullptr;
+  const auto& namesakes = names.of(name.name);
+  if (namesakes.anywhere.empty()) return nullptr;
   const bool mysql = is_mysql_family(dialect_);
   // Failing all else, SQL that stands before what it names means the first thing to have that name.
   for (const bool or_later : {false, true}) {
     const auto in = [&](std::optional<std::string_view> schema) {
-      return binding_in(history, schema, name.name, viewpoint.moment, or_later);
+      return binding_in(namesakes, schema, name.name, viewpoint.moment, or_later);
     };
     if (!name.schema.empty()) {
       if (const auto* found = in(name.schema)) return found;
@@ -71,20 +66,23 @@ const typename Names<T>::Binding* Store::binding(const Names<T>& names, Qualifie
   return nullptr;
 }
 
-StoredRelation* Store::relation_in(std::string_view schema, std::string_view name) const {
-  const auto* found = binding_in(relation_names_.of(name), schema, name, latest, false);
+StoredRelation* Store::relation_in(std::string_view schema, std::string_view name, Moment moment) const {
+  const auto* found = binding_in(relation_names_.of(name), schema, name, moment, false);
   return found != nullptr ? found->object : nullptr;
 }
 
 std::vector<StoredRelation*> Store::relations_named(std::string_view name) const {
-  std::vector<StoredRelation*> relations = relations_spelt(name);
+  std::vector<StoredRelation*> relations = relation_names_.holders(name);
   std::erase_if(relations, [&](const StoredRelation* relation) { return !same_name(relation->name, name); });
   return relations;
 }
 
 StoredRelation* Store::only_relation_named(std::string_view name) const {
-  const auto relations = relations_named(name);
-  return relations.size() == 1 ? relations[0] : nullptr;
+  StoredRelation* only = nullptr;
+  for (const auto* binding : relation_names_.of(name).anywhere.lasting_past(latest)) {
+    if (same_name(binding->name, name) && std::exchange(only, binding->object) != nullptr) return nullptr;
+  }
+  return only;
 }
 
 StoredRelation* Store::relation_then(QualifiedName name, const Viewpoint& viewpoint) const {
@@ -124,99 +122,48 @@ const Relation* Store::find_relation(std::string_view schema, std::string_view n
   return relation_then({schema, name}, {latest, viewpoint.search_path});
 }
 
-StoredColumn* Store::column(const Relation& relation, std::string_view name) const {
-  const auto found =
-      std::ranges::find_if(relation.columns, [&](const Column* column) { return same_name(column->name, name); });
-  return found == relation.columns.end() ? nullptr : &stored(*found);
-}
-
-const Column* Store::column(std::span<const NamedColumn> columns, std::string_view name) const {
-  const auto found = std::ranges::find_if(columns, [&](NamedColumn column) { return same_name(column.name, name); });
-  return found == columns.end() ? nullptr : found->column;
-}
-
-std::vector<NamedColumn> Store::columns_by_following(const StoredRelation& relation, Moment moment) const {
-  const bool unchanged =
-      relation.created <= moment && (relation.layouts.empty() || relation.layouts.back().until <= moment);
-  if (unchanged) return layout_at(relation, latest);
-  // Back to the table that was there then, with the moment at which each later one took over.
-  std::vector<std::pair<const StoredRelation*, Moment>> successors;
-  const StoredRelation* original = &relation;
-  while (original->created > moment) {
-    const auto takeover = std::ranges::find_if(
-        original->takeovers, [&](const Takeover& each) { return each.predecessor->dropped > moment; });
-    if (takeover == original->takeovers.end()) break;
-    successors.emplace_back(original, takeover->moment);
-    original = takeover->predecessor;
-  }
-  std::vector<NamedColumn> columns = layout_at(*original, moment);
-  for (; !successors.empty(); successors.pop_back()) {
-    const auto rebuilt = layout_at(*successors.back().first, successors.back().second);
-    for (NamedColumn& named : columns) {
-      if (const Column* successor = column(rebuilt, named.column->name)) named.column = successor;
-    }
-  }
-  // A newer column whose name then meant another is still under `*`, but no SQL of then can spell it.
-  constexpr std::string_view unspellable("\0", 1);
-  std::vector<NamedColumn> today = layout_at(relation, latest);
-  for (NamedColumn& named : today) {
-    const auto then = std::ranges::find(columns, named.column, &NamedColumn::column);
-    const Column* namesake = then == columns.end() ? column(columns, named.name) : nullptr;
-    if (then != columns.end()) named.name = then->name;
-    if (namesake != nullptr && column(relation, namesake->name) == namesake) named.name = unspellable;
-  }
-  return today;
-}
-
-// A name that is gone breaks the view. Its old column stays in the list, so that the others keep their places.
-std::vector<NamedColumn> Store::columns_frozen_by_name(const StoredRelation& relation, Moment moment) const {
-  const auto* then = binding_in(relation_names_.of(relation.name), relation.schema, relation.name, moment, false);
-  auto columns = then != nullptr ? layout_at(*then->object, moment) : layout_at(relation, latest);
-  for (NamedColumn& named : columns) {
-    if (const Column* present = column(relation, named.name)) named.column = present;
-  }
-  return columns;
-}
-
-std::vector<NamedColumn> Store::columns_at(const Relation& relation, Moment moment, bool for_star) const {
-  const StoredRelation& known = stored(&relation);
-  std::vector<NamedColumn> columns;
-  if (moment == latest || (dialect_ == Dialect::Sqlite && for_star)) {
-    columns = layout_at(known, latest);
-  } else if (is_mysql_family(dialect_)) {
-    columns = columns_frozen_by_name(known, moment);
-  } else if (dialect_ == Dialect::Sqlite) {
-    columns = columns_by_following(known, moment);
-  } else if (moment >= known.created) {
-    columns = layout_at(known, moment);
-  } else {
-    // Out of order, so it may have seen any of them.
-    columns = for_star ? layout_at(known, latest) : columns_by_following(known, known.created);
-  }
-  if (for_star) std::erase_if(columns, [](NamedColumn named) { return named.column->hidden; });
-  return columns;
-}
-
 std::vector<StoredFunction*> Store::routines_then(QualifiedName name, const Viewpoint& viewpoint) const {
-  const auto visible = [&](std::string_view schema) {
-    if (!name.schema.empty()) return same_name(schema, name.schema) || schema.empty();
-    if (is_mysql_family(dialect_) || schema == "pg_catalog" || schema == temporary_schema()) return true;
-    return std::ranges::count(path_of(viewpoint), schema) > 0;
-  };
+  const auto& namesakes = routine_names_.of(name.name);
+  if (namesakes.anywhere.empty()) return {};
   const Moment moment = dialect_ == Dialect::Postgres ? viewpoint.moment : latest;
-  const auto& history = routine_names_.of(name.name);
-  std::vector<StoredFunction*> found;
-  for (const bool or_later : {false, true}) {
-    for (const auto bindings : {history.ended_after(moment), std::span(history.live)}) {
-      for (const auto& binding : bindings) {
-        if ((or_later || binding.from <= moment) && same_name(binding.name, name.name) && visible(binding.schema)) {
-          found.push_back(binding.object);
-        }
-      }
+  std::vector<const Names<StoredFunction>::Binding*> bindings;
+  const auto look_in = [&](std::optional<std::string_view> schema) {
+    spend(1);
+    for (const auto* binding : namesakes.in(schema).lasting_past(moment)) {
+      spend(4);
+      if (same_name(binding->name, name.name) && (!schema || same_name(binding->schema, *schema)))
+        bindings.push_back(binding);
     }
-    if (!found.empty()) break;
+  };
+  if (!name.schema.empty()) {
+    for (const std::string_view schema : {name.schema, std::string_view()}) look_in(schema);
+  } else if (!is_mysql_family(dialect_)) {
+    for (const std::string_view schema : {std::string_view("pg_catalog"), temporary_schema()}) look_in(schema);
+    for (const std::string& schema : path_of(viewpoint)) look_in(schema);
+  } else {
+    // The database in use, and those that the files put in none. Failing that, any.
+    if (!viewpoint.search_path.empty() && !viewpoint.search_path.front().empty())
+      look_in(viewpoint.search_path.front());
+    look_in(bindings.empty() ? std::nullopt : std::optional<std::string_view>(""));
   }
+  std::ranges::sort(bindings, {}, [](const auto* binding) { return std::pair(binding->until, binding->number); });
+  bindings.erase(std::ranges::unique(bindings).begin(), bindings.end());
+  // Failing all else, SQL that stands before what it calls means whatever had that name later.
+  const auto is_later = [&](const auto* binding) { return binding->from > moment; };
+  if (!std::ranges::all_of(bindings, is_later)) std::erase_if(bindings, is_later);
+  std::vector<StoredFunction*> found(bindings.size());
+  std::ranges::transform(bindings, found.begin(), [](const auto* binding) { return binding->object; });
   return found;
+}
+
+std::string Store::routine_key(std::string_view schema, std::string_view name, std::string_view signature) const {
+  return normal_name(name).append(1, '\0').append(schema).append(1, '\0').append(signature);
+}
+
+StoredFunction* Store::routine_in(std::string_view schema, std::string_view name, std::string_view signature) const {
+  const auto found = routines_by_key_.find(routine_key(schema, name, signature));
+  StoredFunction* last = found != routines_by_key_.end() ? found->second : nullptr;
+  return last != nullptr && !last->dropped && last->schema == schema && same_name(last->name, name) ? last : nullptr;
 }
 
 std::vector<const Function*> Store::find_functions(std::string_view schema, std::string_view name,
@@ -259,6 +206,7 @@ Location Store::may_have_created(std::string_view name) const {
   const std::string lower = ascii_lower(name);
   if (const auto found = possible_names_.find(lower); found != possible_names_.end()) return found->second;
   for (const auto& [pattern, location] : possible_patterns_) {
+    spend(2);
     if (matches_wildcard(pattern, lower)) return location;
   }
   return {};
@@ -282,10 +230,9 @@ void Store::set_default_path(const ddl::SetDefaultSearchPath& set) {
 }
 
 void Store::take_name(StoredRelation& relation) {
-  const auto& past = relation_names_.of(relation.name).past;
-  const bool replaces = !past.empty() && same_name(past.back().schema, relation.schema) &&
-                        past.back().object->dropped == past.back().until;
-  if (replaces && dialect_ != Dialect::Postgres) relation.takeovers.push_back({remember_now(), past.back().object});
+  const auto* last = relation_names_.of(relation.name).in(relation.schema).last_ended();
+  const bool replaces = last != nullptr && last->object->dropped == last->until;
+  if (replaces && dialect_ != Dialect::Postgres) relation.takeovers.push_back({remember_now(), last->object});
   relation_names_.bind(relation, now_);
   schemas.insert(relation.schema);
   fresh_names.push_back(relation.name);
@@ -298,7 +245,9 @@ StoredRelation& Store::add_relation(RelationKind kind, std::string_view schema, 
   relation.schema = schema;
   relation.name = name;
   relation.location = location;
+  relation.number = all_relations_.size();
   relation.created = now_;
+  defined_.push_back(&relation);
   take_name(relation);
   return relation;
 }
@@ -310,6 +259,10 @@ void Store::rename(StoredRelation& relation, std::string_view schema, std::strin
   relation.schema = schema;
   relation.name = name;
   take_name(relation);
+  for (const Key& key : relation.own_keys) key_owners.note(key.name, relation);
+  for (const ForeignKey& key : relation.foreign_keys) foreign_key_owners.note(key.name, relation);
+  for (const StoredTrigger& trigger : relation.own_triggers) trigger_owners.note(trigger.name, relation);
+  spend(16 * (relation.own_keys.size() + relation.foreign_keys.size() + relation.own_triggers.size()));
 }
 
 void Store::drop(StoredRelation& relation) {
@@ -318,22 +271,18 @@ void Store::drop(StoredRelation& relation) {
   relation.dropped = now_;
 }
 
-void Store::keep_layout(StoredRelation& relation) {
-  const Moment unchanged_since = relation.layouts.empty() ? 0 : relation.layouts.back().until;
-  if (remembered_ == 0 || remembered_ < unchanged_since || relation.created == now_ || unchanged_since == now_) return;
-  auto columns = layout_at(relation, latest);
-  for (NamedColumn& named : columns) named.name = arena_.text(named.name);
-  relation.layouts.push_back({now_, std::move(columns)});
-}
-
-StoredFunction& Store::add_routine(std::string_view schema, std::string_view name) {
+StoredFunction& Store::add_routine(std::string_view schema, std::string_view name,
+                                   std::optional<std::string> signature) {
+  spend(sizeof(StoredFunction) / 4);
   StoredFunction& routine = all_routines_.emplace_back();
+  routine.signature = std::move(signature);
   rename(routine, schema, name);
   return routine;
 }
 
 void Store::rename(StoredFunction& routine, std::string_view schema, std::string_view name) {
   routine_names_.rename(routine, schema, name, now_);
+  if (routine.signature) routines_by_key_[routine_key(schema, name, *routine.signature)] = &routine;
   schemas.insert(routine.schema);
 }
 
@@ -357,6 +306,7 @@ void Store::add_operator(const ddl::CreateOperator& written, Viewpoint viewpoint
 }
 
 std::vector<StoredRelation*> Store::live_relations() {
+  spend(4 * all_relations_.size());
   std::vector<StoredRelation*> live;
   for (StoredRelation& relation : all_relations_) {
     if (relation.alive() && relation.created != 0) live.push_back(&relation);
@@ -364,13 +314,23 @@ std::vector<StoredRelation*> Store::live_relations() {
   return live;
 }
 
+std::vector<StoredRelation*> Store::relations_new_to(Sweep sweep) {
+  std::vector<StoredRelation*> relations;
+  for (size_t& next = swept_[sweep]; next < defined_.size(); ++next) {
+    if (defined_[next]->alive()) relations.push_back(defined_[next]);
+  }
+  return relations;
+}
+
 void Store::finish() {
+  effort_.stop_counting();
   // Which role will connect is not known, so its schemas may add names, but hide none.
   search_path_.clear();
+  std::unordered_set<std::string_view> listed;
   for (const auto* path : {&database_path_, &script_path_, &role_paths_}) {
     for (const std::string& schema : *path) {
       const bool exists = path == &script_path_ || (schemas.contains(schema) && !schema.starts_with("pg_"));
-      if (exists && std::ranges::count(search_path_, schema) == 0) search_path_.push_back(schema);
+      if (exists && listed.insert(schema).second) search_path_.push_back(schema);
     }
   }
   const auto live = live_relations();

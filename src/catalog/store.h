@@ -9,12 +9,16 @@
 #include "grammar/sql/tree/arena.h"
 #include "grammar/sql/tree/qualified_name.h"
 #include "src/catalog/names.h"
+#include "src/catalog/owners.h"
 #include "src/catalog/stored.h"
 
 namespace guard::catalog {
 
 using sql::qualified;
 using sql::QualifiedName;
+
+// Marks that are put on every relation at once, and that a second time would not change.
+enum class Sweep : uint8_t { Everything, Columns, TableColumns, Absence };
 
 // The catalog, with its history. It knows how each engine binds names, and nothing of statements.
 class Store final : public Catalog {
@@ -42,14 +46,19 @@ class Store final : public Catalog {
   // The present moment, for SQL that will be asked about later.
   Moment remember_now() { return remembered_ = now_; }
 
+  // ---- Effort
+  void allow_for(const Source& script) { effort_.allow_for(script.text().size()); }
+  // Throws Effort::Exhausted, but only during the replay.
+  void spend(size_t steps) const { effort_.spend(steps); }
+
   // ---- Lookups
   bool same_name(std::string_view a, std::string_view b) const;
   std::string_view temporary_schema() const { return dialect_ == Dialect::Postgres ? "pg_temp" : "temp"; }
-  StoredRelation* relation_in(std::string_view schema, std::string_view name) const;
+  StoredRelation* relation_in(std::string_view schema, std::string_view name, Moment moment = latest) const;
   std::vector<StoredRelation*> relations_named(std::string_view name) const;
-  // In any schema and ASCII case.
-  std::vector<StoredRelation*> relations_spelt(std::string_view name) const { return relation_names_.holders(name); }
-  std::vector<StoredFunction*> routines_spelt(std::string_view name) const { return routine_names_.holders(name); }
+  Names<StoredRelation>& relation_names() { return relation_names_; }
+  Names<StoredFunction>& routine_names() { return routine_names_; }
+  Names<StoredType>& type_names() { return type_names_; }
   // The one relation of this name, in whatever schema.
   StoredRelation* only_relation_named(std::string_view name) const;
   // What had the name then, dropped since or not; failing that, what first had it afterwards.
@@ -62,6 +71,8 @@ class Store final : public Catalog {
   const Column* column(std::span<const NamedColumn> columns, std::string_view name) const;
   // With procedures, and with those dropped since.
   std::vector<StoredFunction*> routines_then(QualifiedName name, const Viewpoint& viewpoint) const;
+  // The one that a definition with this signature would replace.
+  StoredFunction* routine_in(std::string_view schema, std::string_view name, std::string_view signature) const;
   StoredType* type_then(QualifiedName name, const Viewpoint& viewpoint) const;
 
   // ---- Changes
@@ -69,12 +80,13 @@ class Store final : public Catalog {
   StoredRelation& add_unnamed_relation() { return all_relations_.emplace_back(); }
   void rename(StoredRelation& relation, std::string_view schema, std::string_view name, bool references_follow);
   void drop(StoredRelation& relation);
-  // Call before changing which columns a relation has, their order or their names.
+  // Call before taking a column from a relation, or changing their order or their names.
   void keep_layout(StoredRelation& relation);
-  StoredColumn& make_column(StoredColumn&& column) { return columns_.emplace_back(std::move(column)); }
+  StoredColumn& make_column(StoredColumn&& column);
   const Generation* make_generation(Generation generation) { return &generations_.emplace_back(std::move(generation)); }
 
-  StoredFunction& add_routine(std::string_view schema, std::string_view name);
+  // One that could not be read has no signature.
+  StoredFunction& add_routine(std::string_view schema, std::string_view name, std::optional<std::string> signature);
   void rename(StoredFunction& routine, std::string_view schema, std::string_view name);
   void drop(StoredFunction& routine);
 
@@ -90,8 +102,10 @@ class Store final : public Catalog {
   void set_default_path(const ddl::SetDefaultSearchPath& set);
 
   std::vector<StoredRelation*> live_relations();
+  // Those that the sweep has not met, or that were redefined since.
+  std::vector<StoredRelation*> relations_new_to(Sweep sweep);
+  void note_redefined(StoredRelation& relation) { defined_.push_back(&relation); }
   std::deque<StoredFunction>& all_routines() { return all_routines_; }
-  std::deque<StoredType>& all_types() { return all_types_; }
   // Fills relations(), functions() and search_path().
   void finish();
 
@@ -105,13 +119,15 @@ class Store final : public Catalog {
 
   std::set<std::string, std::less<>> schemas;
   std::map<std::string, Located<std::string>, std::less<>> extensions;  // with the schema of each
-  // The tables that have had a key or a trigger of each lower-case name, since a DROP may not say.
-  std::unordered_multimap<std::string, StoredRelation*> key_owners;
-  std::unordered_multimap<std::string, StoredRelation*> trigger_owners;
+  Owners key_owners;
+  Owners foreign_key_owners;
+  Owners trigger_owners;
   // The tables whose foreign keys act on the changes of a table that was not yet there.
   std::vector<StoredRelation*> cascades_from_unknown;
   // The writes that may have put DDL into a table, where dynamic SQL can find it.
   std::set<std::string> stored_sql;
+  // What each block with dynamic SQL spells out, by where its text lies, so that it is read once for all of that SQL.
+  std::map<std::pair<const char*, size_t>, std::set<std::string>> names_in_blocks;
   // The names that relations have taken since this was last emptied.
   std::vector<std::string> fresh_names;
 
@@ -121,17 +137,23 @@ class Store final : public Catalog {
     Viewpoint viewpoint;
   };
 
-  template <class History>
-  auto* binding_in(const History& history, std::optional<std::string_view> schema, std::string_view name, Moment moment,
-                   bool or_later) const;
+  template <class Namesakes>
+  auto* binding_in(const Namesakes& namesakes, std::optional<std::string_view> schema, std::string_view name,
+                   Moment moment, bool or_later) const;
   template <class T>
   const typename Names<T>::Binding* binding(const Names<T>& names, QualifiedName name,
                                             const Viewpoint& viewpoint) const;
   std::span<const std::string> path_of(const Viewpoint& viewpoint) const;
+  // The same for any two names that are the same.
+  std::string normal_name(std::string_view name) const;
+  std::string routine_key(std::string_view schema, std::string_view name, std::string_view signature) const;
+  std::vector<NamedColumn> layout_at(const StoredRelation& relation, Moment moment) const;
+  std::unordered_map<std::string, const Column*> columns_by_name(const StoredRelation& relation, Moment moment) const;
   void take_name(StoredRelation& relation);
   std::vector<NamedColumn> columns_frozen_by_name(const StoredRelation& relation, Moment moment) const;
 
   Dialect dialect_;
+  mutable Effort effort_;
   std::vector<std::string> script_path_;  // that a script starts with
   std::vector<std::string> search_path_;  // the same, until the replay is over
   std::vector<std::string> database_path_;
@@ -147,9 +169,12 @@ class Store final : public Catalog {
   std::deque<StoredRelation> all_relations_;
   std::deque<StoredFunction> all_routines_;
   std::deque<StoredType> all_types_;
-  Names<StoredRelation> relation_names_;
-  Names<StoredFunction> routine_names_;
-  Names<StoredType> type_names_;
+  std::vector<StoredRelation*> defined_;
+  std::map<Sweep, size_t> swept_;  // how many of those
+  Names<StoredRelation> relation_names_{effort_};
+  Names<StoredFunction> routine_names_{effort_};
+  Names<StoredType> type_names_{effort_};
+  std::unordered_map<std::string, StoredFunction*> routines_by_key_;
   std::multimap<std::string_view, Operator> operators_;
   std::unordered_map<std::string, Location> possible_names_;
   std::map<std::string, Location> possible_patterns_;

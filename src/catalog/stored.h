@@ -2,6 +2,7 @@
 
 // The catalog's objects, with what only the replay needs to know of them. link.cpp fills in the rest of their bases.
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -25,7 +26,8 @@ struct Generation : Body {
 struct StoredColumn : Column {
   bool local = true;          // not there by inheritance alone
   bool maybe_absent = false;  // added by a statement that may not have run
-  const StoredType* user_type = nullptr;
+  Moment added = 0;           // where that was after its relation was created
+  StoredType* user_type = nullptr;
   const StoredRelation* default_sequence = nullptr;
 
   const Generation* generation() const { return static_cast<const Generation*>(generated); }
@@ -45,7 +47,7 @@ struct StoredTrigger {
   bool maybe_absent = false;
 };
 
-// A relation's columns as they stood before the change at `until`.
+// A relation's columns as they stood before the change at `until`. To add one is no such change.
 struct Layout {
   Moment until = 0;
   std::vector<NamedColumn> columns;
@@ -58,6 +60,7 @@ struct Takeover {
 };
 
 struct StoredRelation : Relation {
+  size_t number = 0;  // in the order of creation
   Moment created = 0;
   Moment dropped = latest;
   std::vector<Takeover> takeovers;
@@ -87,7 +90,8 @@ struct StoredRelation : Relation {
 struct StoredFunction : Function {
   const ddl::CreateFunction* written = nullptr;  // null where it could not be read
   Viewpoint defined;
-  std::vector<std::string> signature;
+  std::optional<std::string> signature;          // what tells it from others of its name
+  std::vector<StoredRelation*> dependent_views;  // those that called it at some time
   bool procedure = false;
   bool dropped = false;
   bool dropped_dependents = false;
@@ -98,7 +102,8 @@ struct StoredType {
   std::string schema;
   std::string name;
   ValueType value;
-  StoredRelation* fields = nullptr;  // of a composite type
+  StoredRelation* fields = nullptr;     // of a composite type
+  std::vector<StoredRelation*> tables;  // those that had a column of it at some time
 };
 
 // Everything that a Store hands out is one of its own, and the replay may change it.

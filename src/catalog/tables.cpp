@@ -106,7 +106,7 @@ StoredRelation* table_to_define(const Session& session, const ddl::CreateTable& 
 
 }  // namespace
 
-std::vector<StoredRelation*> family_of(StoredRelation& relation) {
+std::vector<StoredRelation*> family_of(const Store& store, StoredRelation& relation) {
   std::vector<StoredRelation*> family{&relation};
   std::unordered_set<const Relation*> with_several_parents;
   for (size_t i = 0; i < family.size(); ++i) {
@@ -114,12 +114,14 @@ std::vector<StoredRelation*> family_of(StoredRelation& relation) {
       if (child->parents.size() == 1 || with_several_parents.insert(child).second) family.push_back(&stored(child));
     }
   }
+  store.spend(4 * family.size());
   return family;
 }
 
 void add_parent(const Session& session, StoredRelation& table, StoredRelation& parent, bool partition) {
-  const auto family = family_of(table);
+  const auto family = family_of(session.store, table);
   if (std::ranges::count(family, &parent) + std::ranges::count(table.parents, &parent) > 0) return;
+  session.store.spend(table.parents.size() / 8);
   table.parents.push_back(&parent);
   parent.children.push_back(&table);
   table.is_partition = partition;
@@ -133,7 +135,8 @@ void add_parent(const Session& session, StoredRelation& table, StoredRelation& p
   }
 }
 
-void detach(StoredRelation& child, StoredRelation& parent) {
+void detach(const Store& store, StoredRelation& child, StoredRelation& parent) {
+  store.spend(parent.children.size() / 8);
   std::erase(child.parents, &parent);
   std::erase(parent.children, &child);
   if (!child.parents.empty()) return;
@@ -181,7 +184,7 @@ void apply(const Session& session, const ddl::AlterTable& alter) {
       add_foreign_key(session, *table, *key.written);
       table->foreign_keys.back().viewpoint = key.viewpoint;
     }
-    detach(*table, *parent);
+    detach(session.store, *table, *parent);
   });
   for_each_part<ddl::AddParent>(alter.parts, [&](const auto& part) { add_parent(session, *table, part); });
   for_each_part<ddl::SetRights>(alter.parts, [&](const auto& part) { table->as_caller = part.as_caller; });

@@ -13,29 +13,51 @@ namespace guard::catalog {
 namespace {
 
 Relations named_in(Store& store, std::string_view text) {
-  return relations_where(store, [&](const std::string& name) { return has_word(text, name); });
+  return without_sequences(store.relation_names().named_in(text));
 }
 
 // Dynamic SQL may have given another body to the routines that its block spells out.
 void doubt_routines_in(Store& store, std::string_view block) {
-  const std::string constants = string_constants(ascii_lower(block));
-  for (StoredFunction& routine : store.all_routines())
-    routine.body.opaque |= has_word(constants, ascii_lower(routine.name));
+  store.spend(block.size());
+  for (StoredFunction* routine : store.routine_names().named_in(string_constants(ascii_lower(block))))
+    routine->body.opaque = true;
+}
+
+// What could be a name in a block's constants: one as a whole, what follows a dot in it, or an item of an array.
+std::set<std::string> names_spelt_in(std::string_view block) {
+  const std::string text = ascii_lower(block);
+  // A query may supply any name.
+  if (has_word(text, "from") && (consults_catalog(text) || has_word(text, "loop"))) return {};
+  constexpr size_t longest_name = 256;
+  const std::string constants = string_constants(text);
+  std::set<std::string> names;
+  for (const std::string_view line : split(constants, '\n')) {
+    for (size_t at = line.size() - std::min(line.size(), longest_name); at < line.size(); ++at) {
+      if (at == 0 || line[at - 1] == '.') names.emplace(line.substr(at));
+    }
+    for (size_t open = line.find_first_of("{,"), close = 0; open < line.size(); open = close) {
+      close = line.find_first_of("{,}", open + 1);
+      if (close < line.size() && is_one_of(std::string{line[open], line[close]}, {"{,", ",,", ",}"}))
+        names.emplace(line.substr(open + 1, close - open - 1));
+    }
+  }
+  return names;
 }
 
 // The relations that dynamic SQL gets its names from, where they are written out.
 Relations suspects_of(const Session& session, const ddl::Unreadable& unreadable) {
+  Store& store = session.store;
   std::string arguments;
   for (const std::string_view argument : session.arguments) arguments.append(ascii_lower(argument)).append("\n");
-  if (Relations passed = named_in(session.store, arguments); !passed.empty()) return passed;
-  const std::string context = ascii_lower(unreadable.context.empty() ? unreadable.text : unreadable.context);
-  // A query may supply any name.
-  if (has_word(context, "from") && (consults_catalog(context) || has_word(context, "loop"))) return {};
-  const std::string constants = "\n" + string_constants(context);
-  return relations_where(session.store, [&](const std::string& name) {
-    return contains_any(constants,
-                        {"\n" + name + "\n", "." + name + "\n", "{" + name + ",", "," + name + ",", "," + name + "}"});
-  });
+  if (Relations passed = named_in(store, arguments); !passed.empty()) return passed;
+  const std::string_view block = unreadable.context.empty() ? unreadable.text : unreadable.context;
+  const auto [spelt, is_new] = store.names_in_blocks.try_emplace({block.data(), block.size()});
+  if (is_new) spelt->second = names_spelt_in(block);
+  store.spend(4 * spelt->second.size());
+  Relations suspects;
+  for (const std::string& name : spelt->second)
+    std::ranges::copy(store.relation_names().holders(name), back_inserter(suspects));
+  return without_sequences(std::move(suspects));
 }
 
 // A new database holds only what its scripts put there, so SQL that comes from data is spelt out in them: in a write,
@@ -43,10 +65,8 @@ Relations suspects_of(const Session& session, const ddl::Unreadable& unreadable)
 void mark_replaced_by_stored_sql(const Session& session, std::string_view block) {
   std::string sql;
   for (const std::string& write : std::exchange(session.store.stored_sql, {})) sql.append(write).append(";");
-  const std::string text = ascii_lower(block);
-  for (const StoredFunction& routine : session.store.all_routines()) {
-    if (!routine.dropped && has_word(text, ascii_lower(routine.name))) sql.append(routine.body.text).append(";");
-  }
+  for (const StoredFunction* routine : session.store.routine_names().named_in(ascii_lower(block)))
+    sql.append(routine->body.text).append(";");
   // Each reading misses what the other finds: names that are joined on, and constants that stand side by side.
   Doubter(session, built_text(sql, is_mysql_family(session.dialect())), {}).mark_replaced();
   Doubter(session, std::move(sql), {}).mark_replaced();
@@ -66,6 +86,7 @@ bool mark_dynamic(const Session& session, const ddl::Unreadable& unreadable) {
   take_default_search_path(session, built_text(unreadable.text, false));
   const Relations suspects = suspects_of(session, unreadable);
   for (const std::string_view source : {unreadable.text, unreadable.context}) {
+    session.store.spend(2 * source.size());
     Doubter doubter(session, built_text(source, is_mysql_family(session.dialect())), suspects);
     if (doubter.creates_unnamed_routine()) doubt_routines_in(session.store, unreadable.context);
     if (doubter.has_phrases()) return doubter.mark_phrases();
@@ -73,7 +94,7 @@ bool mark_dynamic(const Session& session, const ddl::Unreadable& unreadable) {
     if (!doubter.is_setting()) continue;
     if (!has_word(ascii_lower(source), "search_path")) return false;
     // What follows may alter the namesakes of these in another schema.
-    for (StoredRelation* relation : every_relation(session.store)) {
+    for (StoredRelation* relation : every_relation(session.store, Sweep::TableColumns)) {
       if (!relation->query) mark_columns_uncertain(session, *relation);
     }
     return true;
@@ -91,7 +112,7 @@ bool mark_dynamic(const Session& session, const ddl::Unreadable& unreadable) {
 }  // namespace
 
 void mark_everything(const Session& session) {
-  for (StoredRelation* relation : every_relation(session.store)) {
+  for (StoredRelation* relation : every_relation(session.store, Sweep::Everything)) {
     mark_columns_uncertain(session, *relation);
     mark(relation->uncertain_writes, session.where);
     if (relation->query) mark(relation->uncertain_reads, session.where);
@@ -101,11 +122,11 @@ void mark_everything(const Session& session) {
 }
 
 void mark_columns_uncertain(const Session& session, StoredRelation& relation) {
-  for (StoredRelation* member : family_of(relation)) mark(member->uncertain_columns, session.where);
+  for (StoredRelation* member : family_of(session.store, relation)) mark(member->uncertain_columns, session.where);
 }
 
 void mark_maybe_renamed(const Session& session, StoredRelation& relation) {
-  for (StoredRelation* member : family_of(relation)) {
+  for (StoredRelation* member : family_of(session.store, relation)) {
     mark(member->uncertain_columns, session.where);
     member->maybe_renamed = session.where;
     member->maybe_renamed_at = session.store.now();

@@ -24,9 +24,14 @@ void number_duplicates(std::vector<Column>& columns) {
 
 // Columns keep their identity, and outside SQLite their names, since other views are bound to them.
 void describe(const Session& session, StoredRelation& view) {
+  constexpr size_t least_steps = 256;
+  session.store.spend(least_steps + view.query->text.size());
   auto described = view.query->opaque ? std::nullopt : session.describe(*view.query, session.store);
   const sql::List<sql::Name> listed = view.view->columns;
-  if (view.uncertain_columns == view.location) view.uncertain_columns = {};
+  if (view.uncertain_columns == view.location) {
+    view.uncertain_columns = {};
+    session.store.note_redefined(view);
+  }
   if (!described) {
     mark(view.uncertain_columns, view.location);
     described.emplace(std::max(listed.size(), view.columns.size()));
@@ -75,12 +80,17 @@ StoredRelation* view_to_define(const Session& session, const ddl::CreateView& cr
     view->kind = kind;
     view->uncertain_columns = view->uncertain_reads = {};
     view->location = session.where;
+    session.store.note_redefined(*view);
   } else {
     drop_relation(session, *present, false);
     view = &session.add_relation(kind, schema, name);
   }
   if (in_doubt) mark(view->uncertain_reads, session.where);
   return view;
+}
+
+void add_dependent(std::vector<StoredRelation*>& views, StoredRelation* view) {
+  if (views.empty() || views.back() != view) views.push_back(view);
 }
 
 void spread_doubt(const Store& store, StoredRelation& view) {
@@ -115,7 +125,11 @@ void apply(const Session& session, const ddl::CreateView& create) {
   for (const sql::TableRef* table : view->mentions.tables) {
     StoredRelation* source = source_of(session.store, *view, *table);
     sources_known &= source != nullptr && source != view && (!source->query || !source->columns.empty());
-    if (source != nullptr) source->dependent_views.push_back(view);
+    if (source != nullptr) add_dependent(source->dependent_views, view);
+  }
+  for (const sql::Call* call : view->mentions.calls) {
+    const auto routines = session.store.routines_then(qualified(call->name), view->query->viewpoint);
+    if (routines.size() == 1) add_dependent(routines[0]->dependent_views, view);
   }
   if (sources_known || view->mentions.stars.empty()) describe(session, *view);
 }

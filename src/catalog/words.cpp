@@ -80,6 +80,21 @@ std::vector<std::string_view> split_words(std::string_view text) {
   return words;
 }
 
+std::string_view first_word(std::string_view text) {
+  const auto at = static_cast<size_t>(std::ranges::find_if(text, is_word_byte) - text.begin());
+  return text.substr(at, word_end(text, at) - at);
+}
+
+std::vector<std::string_view> distinct_words(std::string_view text) {
+  std::vector<std::string_view> words;
+  for (std::string_view word = first_word(text); !word.empty(); word = first_word({word.end(), text.end()})) {
+    words.push_back(word);
+  }
+  std::ranges::sort(words);
+  words.erase(std::ranges::unique(words).begin(), words.end());
+  return words;
+}
+
 std::string blank_placeholders(std::string_view text) {
   std::string result;
   while (!text.empty()) {

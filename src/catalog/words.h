@@ -21,6 +21,11 @@ bool consults_catalog(std::string_view text);
 // Words, and each of ( ) , ; . Quotes and comment marks only part them.
 std::vector<std::string_view> split_words(std::string_view text);
 
+// Empty where there is none.
+std::string_view first_word(std::string_view text);
+// All for which has_word() holds.
+std::vector<std::string_view> distinct_words(std::string_view text);
+
 // With a blank for each of %I, %1$s, ${name}, #{name} and {name}. Keeps case.
 std::string blank_placeholders(std::string_view text);
 

@@ -68,10 +68,13 @@ Range& range_over(Context& context, Table& table, std::string_view name) {
     return range;
   }
   const auto starred = context.setting.catalog->columns_at(*relation, moment, true);
+  auto next_starred = starred.begin();
   for (const catalog::NamedColumn& then : context.setting.catalog->columns_at(*relation, moment, false)) {
     Field& field = add(field_of(table, *then.column));
     field.name = then.name;
-    field.hidden = field.hidden || std::ranges::count(starred, then.column, &catalog::NamedColumn::column) == 0;
+    const bool under_star = next_starred != starred.end() && next_starred->column == then.column;
+    if (under_star) ++next_starred;
+    field.hidden = field.hidden || !under_star;
   }
   return range;
 }
