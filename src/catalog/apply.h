@@ -50,7 +50,7 @@ void apply(const Session& session, const ddl::CreateFunction& create);
 void apply(const Session& session, const ddl::AlterFunction& alter);
 void apply(const Session& session, const ddl::CreateTrigger& create);
 void add_trigger(const Session& session, StoredRelation& table, const ddl::CreateTrigger& create);
-std::vector<StoredFunction*> find_routines(const Session& session, sql::Path name,
+std::vector<StoredFunction*> find_routines(const Session& session, QualifiedName name,
                                            std::optional<sql::List<sql::TypeName>> argument_types);
 // Sets its result and argument types from what the store now knows.
 void type_function(const Store& store, StoredFunction& function);

@@ -141,6 +141,8 @@ struct Relation {
   // Such a statement may have made it a view over anything, or given it triggers or cascades.
   Location uncertain_reads;
   Location uncertain_writes;
+  // Where it is instead, if the migration that created it ran on another of the default search paths.
+  std::vector<std::string> other_schemas;
 };
 
 struct Function {

@@ -86,6 +86,7 @@ Answer answer_among_relations(const Session& session, const Lookup& lookup) {
   const auto relations = lookup.relation.empty() ? relations_with(session, lookup) : relations_sought(session, lookup);
   Answer among{false,
                !relations.empty() && !lookup.relation.empty() && !session.store.may_have_created(lookup.relation)};
+  session.store.spend(16 * relations.size());
   bool surely_found = false;
   for (const StoredRelation* relation : relations) {
     const Answer answer = answer_in(session.store, *relation, lookup);

@@ -309,10 +309,14 @@ const ddl::CreateTrigger* Doubter::read_trigger(const Phrase& phrase) const {
 
 void Doubter::add_triggers(const Phrase& phrase) {
   if (phrase.name.empty()) return;
-  const ddl::CreateTrigger* trigger = read_trigger(phrase);
   auto tables = phrase.names_after("on");
   if (!tables.empty() && is_one_of(tables[0], {"select", "insert", "update", "delete"}))
     tables = phrase.names_after("to");
+  const std::string_view last = phrase.rest.empty() ? phrase.name : phrase.rest.back();
+  const auto begin = static_cast<size_t>(phrase.name.data() - text_.data());
+  const auto end = static_cast<size_t>(last.data() + last.size() - text_.data());
+  const ddl::CreateTrigger*& trigger = store_.dynamic.triggers[written_.substr(begin, end - begin)];
+  if (trigger == nullptr) trigger = read_trigger(phrase);
   if (trigger == nullptr) {
     const auto is_table = [&](std::string_view word) { return !tables.empty() && word.data() == tables[0].data(); };
     const Phrase head{.rest = {phrase.rest.begin(), std::ranges::find_if(phrase.rest, is_table)}};

@@ -41,6 +41,7 @@ void add_extension_tables(const Session& session) {
     inner.where = extension->second.location;
     inner.script = {inner.where.source, {inner.where.span.begin, inner.where.span.begin}};
     inner.search_path = {extension->second.value};
+    inner.path_is_default = false;
     for (const ddl::Change& change : ddl::read_script(session.dialect(), definition, store.arena())) {
       store.tick();
       apply(inner, std::get<ddl::CreateTable>(change.node));

@@ -194,12 +194,13 @@ StoredRelation* owner_of_index(const Session& session, const ddl::Object& index)
     });
   };
   if (!name.schema.empty()) return owner_in(name.schema);
-  if (session.search_path.empty()) return owner_in(std::nullopt);
   StoredRelation* owner = owner_in(store.temporary_schema());
   for (const std::string& schema : session.search_path) {
     if (owner == nullptr) owner = owner_in(schema);
   }
-  return owner;
+  if (owner != nullptr || !session.path_is_default) return owner;
+  owner = owner_in(store.default_schema());
+  return owner != nullptr ? owner : owner_in(std::nullopt);
 }
 
 }  // namespace guard::catalog

@@ -35,6 +35,8 @@ std::vector<const Column*> same_columns(const Store& store, std::span<const Colu
   return found;
 }
 
+bool has_partitions(const Relation& table) { return std::ranges::any_of(table.children, &Relation::is_partition); }
+
 // PostgreSQL lets a sequence be read as a table of one row.
 void add_sequence_columns(const Session& session, StoredRelation& sequence) {
   for (const std::string_view name : {"last_value", "log_cnt", "is_called"}) {
@@ -187,7 +189,7 @@ void link_trigger(Store& store, StoredRelation& table, const StoredTrigger& writ
   }
   linked.push_back(std::move(trigger));
   table.triggers.insert(table.triggers.end(), linked.begin(), linked.end());
-  if (!create.for_each_row || create.is_rule) return;
+  if (!create.for_each_row || create.is_rule || !has_partitions(table)) return;
   for (StoredRelation* member : family_of(store, table)) {
     for (Trigger copy : member != &table && member->is_partition ? linked : std::vector<Trigger>()) {
       store.spend((sizeof copy + copy.body.text.size()) / 8);
@@ -237,8 +239,7 @@ void link(const Session& session) {
     for (const StoredTrigger& trigger : relation->own_triggers) link_trigger(store, *relation, trigger);
   }
   for (StoredRelation* relation : relations) {
-    if (!relation->is_partition && std::ranges::any_of(relation->children, &Relation::is_partition))
-      hand_down_to_partitions(store, *relation);
+    if (!relation->is_partition && has_partitions(*relation)) hand_down_to_partitions(store, *relation);
   }
   for (StoredRelation* relation : relations) {
     relation->column_keys.reserve(relation->columns.size());

@@ -1,7 +1,9 @@
 #include "src/catalog/mentions.h"
 
+#include <unordered_set>
+
 #include "src/base/overloaded.h"
-#include "src/base/text.h"
+#include "src/catalog/names.h"
 
 namespace guard::catalog {
 namespace {
@@ -37,11 +39,10 @@ class Collector {
   }
 
   void visit(const Query* query) {
-    const size_t outer_ctes = ctes_.size();
     for (const Cte& cte : query->ctes) {
-      if (query->recursive) ctes_.push_back(cte.name.text);
+      if (query->recursive) ctes_.insert(cte.name.text);
       visit(cte.query);
-      if (!query->recursive) ctes_.push_back(cte.name.text);
+      if (!query->recursive) ctes_.insert(cte.name.text);
     }
     std::visit(Overloaded{
                    [&](const Select& select) {
@@ -58,7 +59,7 @@ class Collector {
                },
                query->body);
     visit_all(query->order_by, query->limit, query->offset);
-    ctes_.resize(outer_ctes);
+    for (const Cte& cte : query->ctes) ctes_.erase(ctes_.find(cte.name.text));
   }
 
  private:
@@ -91,12 +92,9 @@ class Collector {
     (visit(parts), ...);
   }
 
-  bool is_cte(Path name) const {
-    return name.size() == 1 &&
-           std::ranges::any_of(ctes_, [&](auto cte) { return equal_ignoring_ascii_case(cte, name[0].text); });
-  }
+  bool is_cte(Path name) const { return name.size() == 1 && ctes_.contains(name[0].text); }
 
-  std::vector<std::string_view> ctes_;
+  std::unordered_multiset<std::string_view, CaselessHash, CaselessEqual> ctes_;
 };
 
 template <class Node>

@@ -2,9 +2,12 @@ catalog_deps = [sql_dep, ddl_dep, sqlite3_dep]
 catalog_lib = static_library(
   'catalog',
   files(
+    'ambiguity.cpp',
     'columns.cpp',
     'conditions.cpp',
+    'default_paths.cpp',
     'doubter.cpp',
+    'event_trigger.cpp',
     'extensions.cpp',
     'keys.cpp',
     'layout.cpp',

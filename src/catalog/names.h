@@ -138,6 +138,15 @@ class Names {
     return objects;
   }
 
+  // Those of this exact name that have the schema among their `other_schemas`.
+  std::vector<T*> maybe_in(std::string_view schema, std::string_view name) const {
+    std::vector<T*> objects = holders(name);
+    std::erase_if(objects, [&](const T* object) {
+      return object->name != name || std::ranges::count(object->other_schemas, schema) == 0;
+    });
+    return objects;
+  }
+
   // Those whose names stand as words in a lower-case text.
   std::vector<T*> named_in(std::string_view text) const {
     std::vector<T*> objects;

@@ -12,14 +12,24 @@ using ddl::ObjectKind;
 
 std::string_view or_else(sql::Name name, std::string_view present) { return name ? name.text : present; }
 
+// MySQL's lookups fall back on other databases, but a statement takes things away only from the one that it means.
+QualifiedName in_its_database(const Session& session, sql::Path name) {
+  return {is_mysql_family(session.dialect()) ? session.schema_for(name) : qualified(name).schema, qualified(name).name};
+}
+
+bool in_other_database(const Session& session, sql::Path name, std::string_view schema) {
+  const std::string_view meant = in_its_database(session, name).schema;
+  return is_mysql_family(session.dialect()) && !meant.empty() && !schema.empty() &&
+         schema != session.store.temporary_schema() && !session.store.same_name(meant, schema);
+}
+
 std::vector<StoredRelation*> tables_of_trigger(const Session& session, const ddl::Object& trigger) {
   std::vector<StoredRelation*> tables;
   if (!trigger.table.empty()) {
     if (StoredRelation* table = session.find_exactly(trigger.table)) tables.push_back(table);
     return tables;
   }
-  const auto [schema, name] = qualified(trigger.name);
-  const std::string_view home = is_mysql_family(session.dialect()) ? session.schema_for(trigger.name) : schema;
+  const auto [home, name] = in_its_database(session, trigger.name);
   const auto collect = [&](StoredRelation& table) {
     session.store.spend(4);
     tables.push_back(&table);
@@ -38,18 +48,10 @@ auto is_trigger(const Session& session, const ddl::Object& object) {
   };
 }
 
-// MySQL's lookups fall back on other databases, but what a statement takes away must be in the one that it means.
-bool in_other_database(const Session& session, sql::Path name, std::string_view schema) {
-  if (!is_mysql_family(session.dialect()) || schema.empty() || schema == session.store.temporary_schema()) return false;
-  const std::string_view meant = session.schema_for(name);
-  return !meant.empty() && !session.store.same_name(meant, schema);
-}
-
 std::vector<StoredFunction*> routines_of(const Session& session, const ddl::Object& object) {
-  auto routines = find_routines(session, object.name, object.argument_types);
+  auto routines = find_routines(session, in_its_database(session, object.name), object.argument_types);
   std::erase_if(routines, [&](const StoredFunction* routine) {
-    const bool other_kind = !session.is_postgres() && routine->procedure != (object.kind == ObjectKind::Procedure);
-    return other_kind || in_other_database(session, object.name, routine->schema);
+    return !session.is_postgres() && routine->procedure != (object.kind == ObjectKind::Procedure);
   });
   return routines;
 }

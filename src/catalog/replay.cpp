@@ -7,6 +7,7 @@
 
 #include "grammar/sql/ddl/script.h"
 #include "src/base/overloaded.h"
+#include "src/catalog/ambiguity.h"
 #include "src/catalog/apply.h"
 
 namespace guard::catalog {
@@ -60,18 +61,13 @@ void add_geometry_column(const Session& session, sql::List<std::string_view> arg
   }
 }
 
-// The routine that a change may drop or replace.
-std::optional<std::string_view> routine_taken_away(const ddl::Change& change) {
-  if (const auto* create = std::get_if<ddl::CreateFunction>(&change.node)) return qualified(create->name).name;
-  const auto* drop = std::get_if<ddl::Drop>(&change.node);
-  if (drop == nullptr || drop->object.kind != ddl::ObjectKind::Function) return std::nullopt;
-  return qualified(drop->object.name).name;
-}
-
 Session inside(const StoredFunction& routine, Session session) {
   session.script = routine.script;
   const auto& own_path = routine.body.viewpoint.search_path;
-  if (session.is_postgres() && !own_path.empty()) session.search_path = own_path;
+  if (session.is_postgres() && !own_path.empty()) {
+    session.search_path = own_path;
+    session.path_is_default = false;
+  }
   return session;
 }
 
@@ -84,7 +80,9 @@ bool is_regular_file(const std::string& path) {
 
 Replay::Replay(Store& store, Files& files, const DescribeQuery& describe, Diagnostics& diagnostics)
     : files_(files), session_{store, describe, diagnostics, answers_} {
-  if (is_mysql_family(store.dialect())) session_.search_path = {""};
+  if (!is_mysql_family(store.dialect())) return;
+  session_.search_path = {""};
+  session_.path_is_default = false;
 }
 
 void Replay::start(Script& script) {
@@ -106,7 +104,6 @@ void Replay::run(Passage passage, const ddl::Condition* condition) {
   const bool needed_later = !std::ranges::all_of(changes, leaves_no_reference);
   if (needed_later) changes = passage.arena->list(changes);
   for (const ddl::Change& change : changes) {
-    if (const auto routine = routine_taken_away(change)) fire_event_triggers(routine);
     session_.script = passage.section;
     session_.where = session_.locate(change.span);
     session_.condition = ddl::both(condition, change.condition, session_.store.arena());
@@ -115,9 +112,19 @@ void Replay::run(Passage passage, const ddl::Condition* condition) {
   if (needed_later || !waiting_.empty()) session_.store.keep(std::move(passage.arena));
 }
 
-void Replay::end_connection() {
+void Replay::end_connection(bool surely) {
   // MySQL's tools name one database for all their files.
-  if (session_.is_postgres()) session_.search_path.clear();
+  if (session_.is_postgres()) {
+    DefaultPaths& paths = session_.store.default_paths;
+    // A connection that set the database's path for itself too is as good as a new one.
+    const bool follows = !session_.path_is_default && !path_after_commit_ &&
+                         session_.home_on(session_.search_path) == session_.home_on(paths.of_database());
+    if (surely || follows) paths.forget_earlier();
+    paths.start_file();
+    session_.store.spend(16 * paths.joined().size());
+    session_.search_path = paths.joined();
+    session_.path_is_default = true;
+  }
   session_.legacy_renames = false;
   session_.condition = nullptr;
   path_after_commit_.reset();
@@ -126,38 +133,45 @@ void Replay::end_connection() {
 
 void Replay::run(const ddl::Change& change, Session& session) {
   if (session.never_runs()) return;
-  if (!put_off(change, session)) carry_out(change, session);
+  fire_event_triggers(change, session);
+  if (const auto unreadable = doubt_if_ambiguous(session, change)) {
+    carry_out(*unreadable, session);
+  } else if (!put_off(change, session)) {
+    carry_out(change, session);
+  }
   wake();
 }
 
 void Replay::carry_out(const ddl::Change& change, Session& session) {
   Store& store = session.store;
   store.tick();
-  changed_since_write_ |= bears_on_schema(change) || ddl::is_any_of<ddl::SetSearchPath>(change);
+  const bool changes = bears_on_schema(change) || ddl::is_any_of<ddl::SetSearchPath>(change);
+  changed_since_write_ |= changes;
+  const auto* unreadable = std::get_if<ddl::Unreadable>(&change.node);
+  if (changes && (unreadable == nullptr || !unreadable->dynamic)) store.dynamic.last_run = {};
   if (const auto* routine = std::get_if<ddl::CreateFunction>(&change.node))
     some_routine_holds_ddl_ |= holds_ddl(routine->code);
   std::visit(Overloaded{
                  [&](const ddl::CreateSchema& create) { store.schemas.emplace(create.name.text); },
                  [&](const ddl::CreateExtension& create) { apply(session, create); },
-                 [&](const ddl::SetDefaultSearchPath& set) { store.set_default_path(set); },
+                 [&](const ddl::SetDefaultSearchPath& set) { store.default_paths.set(set); },
                  [&](const ddl::CreateOperator& create) { store.add_operator(create, session.here()); },
-                 [&](const ddl::SetSearchPath& set) {
-                   if (set.local && !path_after_commit_) path_after_commit_ = session.search_path;
-                   session.search_path.assign(set.schemas.begin(), set.schemas.end());
-                 },
+                 [&](const ddl::SetSearchPath& set) { set_path(set, session); },
                  [&](const ddl::SetLegacyRenames& set) { session.legacy_renames = set.on; },
-                 [&](const ddl::Connect&) { end_connection(); },
+                 [&](const ddl::Connect&) { end_connection(true); },
                  [&](ddl::Transaction) {
-                   if (path_after_commit_) session.search_path = *std::exchange(path_after_commit_, std::nullopt);
+                   if (path_after_commit_)
+                     std::tie(session.search_path, session.path_is_default) =
+                         *std::exchange(path_after_commit_, std::nullopt);
                  },
                  [&](const ddl::Invoke& call) { invoke(call, session); },
                  [&](ddl::Write data) { write(data, session); },
                  [&](const ddl::CreateEventTrigger& create) {
-                   event_triggers_.push_back({create.function, session, definitions_});
+                   event_triggers_.emplace_back(create.function, session, definitions_);
                  },
                  [&](const ddl::Lookup* lookup) { answers_.ask(session, *lookup); },
                  [&](const ddl::Include& included) { include(included.path, session); },
-                 [&](const ddl::Unreadable& unreadable) { apply(session, unreadable); },
+                 [&](const ddl::Unreadable& statement) { apply(session, statement); },
                  [&](const auto& definition) {
                    ++definitions_;
                    apply(session, definition);
@@ -166,7 +180,14 @@ void Replay::carry_out(const ddl::Change& change, Session& session) {
              change.node);
 }
 
-bool Replay::put_off(const ddl::Change& change, const Session& session) {
+void Replay::set_path(const ddl::SetSearchPath& set, Session& session) {
+  if (set.local && !path_after_commit_) path_after_commit_.emplace(session.search_path, session.path_is_default);
+  session.path_is_default = set.schemas.empty();
+  session.search_path =
+      set.schemas.empty() ? session.store.default_paths.joined() : SearchPath(set.schemas.begin(), set.schemas.end());
+}
+
+bool Replay::put_off(const ddl::Change& change, const Session& session, bool kept) {
   for (const sql::Path name : prerequisites(change)) {
     const QualifiedName parts = qualified(name);
     if (session.find(name) != nullptr || session.store.type_then(parts, session.here()) != nullptr) continue;
@@ -176,7 +197,7 @@ bool Replay::put_off(const ddl::Change& change, const Session& session) {
       continue;
     }
     ++definitions_;
-    waiting_.emplace(ascii_lower(parts.name), Waiting{session.store.arena().make(change), session});
+    waiting_.emplace(ascii_lower(parts.name), Waiting{kept ? &change : session.store.arena().make(change), session});
     return true;
   }
   return false;
@@ -195,18 +216,19 @@ void Replay::wake() {
     waiting_.erase(first, last);
     store.spend(woken.size() * sizeof(Waiting) / 2);
     for (Waiting& waiting : woken) {
-      if (!put_off(*waiting.change, waiting.session)) carry_out(*waiting.change, waiting.session);
+      if (!put_off(*waiting.change, waiting.session, true)) carry_out(*waiting.change, waiting.session);
     }
   }
 }
 
 void Replay::invoke(const ddl::Invoke& call, Session& session) {
   if (qualified(call.name).name == "addgeometrycolumn") return add_geometry_column(session, call.arguments);
-  for (const StoredFunction* routine : find_routines(session, call.name, std::nullopt)) {
+  for (const StoredFunction* routine : find_routines(session, qualified(call.name), std::nullopt)) {
     const ddl::Block* effects = routine->written != nullptr ? routine->written->code.effects : nullptr;
     if (effects == nullptr || std::ranges::count(running_, routine) > 0) continue;
     if (!can_afford(*routine, *effects, session)) return;
     running_.push_back(routine);
+    session.store.dynamic.last_run = {};
     Session inner = inside(*routine, session);
     const auto is_known = [](std::string_view argument) { return !argument.empty(); };
     if (std::ranges::any_of(call.arguments, is_known)) inner.arguments = call.arguments;
@@ -229,7 +251,10 @@ bool Replay::can_afford(const StoredFunction& routine, const ddl::Block& effects
 }
 
 void Replay::write(ddl::Write write, const Session& session) {
-  if (ddl::may_store_ddl(write)) changed_since_write_ |= session.store.stored_sql.emplace(write.text).second;
+  if (ddl::may_store_ddl(write)) {
+    changed_since_write_ |= session.store.stored_sql.emplace(write.text).second;
+    session.store.dynamic.last_run = {};
+  }
   if (!some_routine_holds_ddl_ || !session.is_postgres() || gave_up_on_calls_) return;
   if (changed_since_write_) {
     set_off_.reset();
@@ -245,15 +270,30 @@ void Replay::write(ddl::Write write, const Session& session) {
   changed_since_write_ = false;
 }
 
-void Replay::fire_event_triggers(std::optional<std::string_view> function) {
-  const size_t definitions = definitions_;
+void Replay::fire_event_triggers(const ddl::Change& next, const Session& session) {
+  if (firing_ || !some_routine_holds_ddl_) return;
   // By index, since one may create another.
   for (size_t i = 0, count = event_triggers_.size(); i < count; ++i) {
-    if (function && *function != qualified(event_triggers_[i].function).name) continue;
-    const EventTrigger trigger = event_triggers_[i];
-    if (trigger.definitions_before != definitions)
-      run_perhaps(SetOff(session_.store).by(trigger.function), trigger.session);
+    EventTrigger& trigger = event_triggers_[i];
+    const bool behind = trigger.is_behind(definitions_);
+    const bool due = trigger.is_due(next, session, definitions_);
+    // If it is not behind, it runs at the start of this statement.
+    if (due && !behind) trigger.take_path_of(session);
+    if (due) fire(trigger);
+    if (bears_on_schema(next)) trigger.take_path_of(session);
   }
+}
+
+void Replay::fire(EventTrigger& trigger) {
+  const size_t warnings = session_.diagnostics.size();
+  // What it defines does not put the others behind, or each would set off the next without end.
+  const size_t definitions = definitions_;
+  firing_ = true;
+  run_perhaps(trigger.routines(), trigger.session());
+  firing_ = false;
+  trigger.drop_repeated_warnings(warnings);
+  definitions_ = definitions;
+  trigger.caught_up(definitions);
 }
 
 void Replay::run_perhaps(const std::vector<const StoredFunction*>& routines, const Session& session) {
@@ -266,6 +306,7 @@ void Replay::run_perhaps(const std::vector<const StoredFunction*>& routines, con
   for (auto& [inner, effects] : bodies) {
     inner.condition = &ddl::unknown_condition;
     inner.arguments = {};
+    inner.store.dynamic.last_run = {};
     for (const ddl::Change& change : effects->changes) {
       if (bears_on_schema(change) || ddl::is_any_of<ddl::SetSearchPath>(change)) run(change, inner);
     }
@@ -294,7 +335,9 @@ void Replay::include(std::string_view path, const Session& session) {
 }
 
 void Replay::finish() {
-  fire_event_triggers(std::nullopt);
+  for (size_t i = 0, count = event_triggers_.size(); i < count; ++i) {
+    if (event_triggers_[i].is_behind(definitions_)) fire(event_triggers_[i]);
+  }
   end_connection();
   add_extension_tables(session_);
   wake();

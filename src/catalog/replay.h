@@ -1,9 +1,11 @@
 #pragma once
 
+#include <deque>
 #include <map>
 #include <optional>
 #include <unordered_set>
 
+#include "src/catalog/event_trigger.h"
 #include "src/catalog/script.h"
 #include "src/catalog/session.h"
 #include "src/catalog/set_off.h"
@@ -31,31 +33,28 @@ class Replay {
     Session session;
   };
 
-  struct EventTrigger {
-    sql::Path function;
-    Session session;
-    size_t definitions_before = 0;
-  };
-
   void run(const ddl::Change& change, Session& session);
   void carry_out(const ddl::Change& change, Session& session);
-  bool put_off(const ddl::Change& change, const Session& session);
+  void set_path(const ddl::SetSearchPath& set, Session& session);
+  // A change that has waited before is `kept` already.
+  bool put_off(const ddl::Change& change, const Session& session, bool kept = false);
   void wake();
   void invoke(const ddl::Invoke& call, Session& session);
   void write(ddl::Write write, const Session& session);
-  // Those of this function, or all of them.
-  void fire_event_triggers(std::optional<std::string_view> function);
+  void fire_event_triggers(const ddl::Change& next, const Session& session);
+  void fire(EventTrigger& trigger);
   // Whether and how often they run is not known.
   void run_perhaps(const std::vector<const StoredFunction*>& routines, const Session& session);
   // False, with the schema in doubt, once routines have done more than the size of the scripts can account for.
   bool can_afford(const StoredFunction& routine, const ddl::Block& effects, const Session& session);
   void include(std::string_view path, const Session& session);
-  void end_connection();
+  // The next file may run on the same one, unless `surely`.
+  void end_connection(bool surely = false);
 
   Files& files_;
   Answers answers_;
   Session session_;
-  std::optional<std::vector<std::string>> path_after_commit_;
+  std::optional<std::pair<SearchPath, bool>> path_after_commit_;  // and whether it is the default
   bool repeated_ = false;
   std::unordered_set<const Source*> listed_;
   std::unordered_set<const Source*> included_;
@@ -67,7 +66,8 @@ class Replay {
   std::optional<SetOff> set_off_;
   std::unordered_set<const StoredFunction*> perhaps_ran_;
   bool changed_since_write_ = false;
-  std::vector<EventTrigger> event_triggers_;
+  std::deque<EventTrigger> event_triggers_;
+  bool firing_ = false;
   size_t statements_ = 0;
   size_t invoked_changes_ = 0;
   Location gave_up_on_calls_;

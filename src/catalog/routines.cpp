@@ -1,5 +1,6 @@
 #include <utility>
 
+#include "src/catalog/ambiguity.h"
 #include "src/catalog/apply.h"
 
 namespace guard::catalog {
@@ -48,7 +49,7 @@ Body body_of(const ddl::Code& code, Viewpoint viewpoint) {
 }
 
 void append(const Store& store, Body& body, const Body& more) {
-  store.spend(more.text.size() / 8 + more.variables.size());
+  store.spend(more.text.size() / 8 + 8 * (more.statements.size() + more.variables.size()));
   body.statements.insert(body.statements.end(), more.statements.begin(), more.statements.end());
   body.variables.insert(body.variables.end(), more.variables.begin(), more.variables.end());
   body.assigned_columns.insert(body.assigned_columns.end(), more.assigned_columns.begin(), more.assigned_columns.end());
@@ -56,9 +57,9 @@ void append(const Store& store, Body& body, const Body& more) {
   body.text += more.text;
 }
 
-std::vector<StoredFunction*> find_routines(const Session& session, sql::Path name,
+std::vector<StoredFunction*> find_routines(const Session& session, QualifiedName name,
                                            std::optional<sql::List<sql::TypeName>> argument_types) {
-  auto routines = session.store.routines_then(qualified(name), session.here());
+  auto routines = session.store.routines_then(name, session.here());
   if (!argument_types) return routines;
   std::string signature;
   for (const sql::TypeName& type : *argument_types) add_to_signature(type, signature);
@@ -77,7 +78,10 @@ void apply(const Session& session, const ddl::CreateFunction& create) {
   Body rival = routine != nullptr && !replaces ? routine->body : Body();
   // Only the procedures that the last definition calls are followed.
   rival.opaque |= routine != nullptr && !replaces && !routine->written->code.procedures.empty();
-  if (routine == nullptr) routine = &session.store.add_routine(schema, name, std::move(signature));
+  if (routine == nullptr) {
+    routine = &session.store.add_routine(schema, name, std::move(signature));
+    routine->other_schemas = other_homes(session, create.name);
+  }
 
   routine->location = session.where;
   routine->script = session.script;
@@ -127,7 +131,7 @@ void type_function(const Store& store, StoredFunction& function) {
 }
 
 void apply(const Session& session, const ddl::AlterFunction& alter) {
-  for (StoredFunction* routine : find_routines(session, alter.name, alter.argument_types)) {
+  for (StoredFunction* routine : find_routines(session, qualified(alter.name), alter.argument_types)) {
     routine->as_caller = alter.as_caller.value_or(routine->as_caller);
     if (alter.search_path && routine->body.viewpoint.moment == latest) {
       routine->body.viewpoint.search_path.assign(alter.search_path->begin(), alter.search_path->end());
@@ -142,11 +146,15 @@ void add_trigger(const Session& session, StoredRelation& table, const ddl::Creat
   if (create.if_exists == ddl::IfExists::Replace && session.surely_runs(create.name.text)) {
     std::erase_if(table.own_triggers, is_rival);
   }
-  session.store.spend(sizeof(Trigger) + table.own_triggers.size() / 4);
+  const auto function_from = [&](const Viewpoint& viewpoint) {
+    return session.store.routines_then(qualified(create.function), viewpoint);
+  };
+  session.store.spend(16 + table.own_triggers.size() / 2);
   for (const StoredTrigger& trigger : table.own_triggers) {
-    if (trigger.written == &create) return;
+    if (trigger.written == &create && function_from(trigger.viewpoint) == function_from(session.here())) return;
     if (create.if_exists == ddl::IfExists::Skip && is_rival(trigger) && !trigger.maybe_absent) return;
   }
+  session.store.spend(sizeof(Trigger));
   // Otherwise a second of one name stays too: either may be the one in force.
   table.own_triggers.push_back({std::string(create.name.text), session.where, &create, session.remember_here()});
   session.store.trigger_owners.note(create.name.text, table);

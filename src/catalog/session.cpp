@@ -1,5 +1,7 @@
 #include "src/catalog/session.h"
 
+#include "src/catalog/ambiguity.h"
+
 namespace guard::catalog {
 
 Viewpoint Session::here() const {
@@ -12,8 +14,12 @@ Viewpoint Session::remember_here() const {
   return here();
 }
 
+std::string_view Session::text_of(Span span) const {
+  return script.text().substr(std::min(span.begin, script.span.size()), span.size());
+}
+
 Location Session::locate(Span span) const {
-  const std::string_view text = script.text().substr(std::min(span.begin, script.span.size()), span.size());
+  const std::string_view text = text_of(span);
   constexpr size_t longest = 1000;
   const std::string_view line = text.substr(0, text.substr(0, longest).find('\n'));
   const size_t length = std::min(line.size(), line.substr(0, longest).find('\r'));
@@ -24,7 +30,7 @@ Location Session::locate(Span span) const {
 StoredRelation* Session::find(sql::Path name) const {
   const QualifiedName parts = qualified(name);
   if (StoredRelation* relation = find_exactly(name)) return relation;
-  return parts.schema.empty() && search_path.empty() ? store.only_relation_named(parts.name) : nullptr;
+  return parts.schema.empty() && path_is_default ? store.only_relation_named(parts.name) : nullptr;
 }
 
 StoredRelation* Session::occupant(std::string_view schema, std::string_view name, ddl::IfExists if_exists) const {
@@ -44,8 +50,12 @@ std::string_view Session::schema_for(sql::Path name, bool temporary) const {
     store.name_default_schema(search_path.front());
     return search_path.front();
   }
+  return home_on(search_path);
+}
+
+std::string_view Session::home_on(const SearchPath& path) const {
   std::string_view first_named;
-  for (const std::string& schema : search_path) {
+  for (const std::string& schema : path) {
     if (schema.empty() || schema == "$user" || schema == "pg_catalog" || schema == store.temporary_schema()) continue;
     if (store.schemas.contains(schema)) return schema;
     if (first_named.empty()) first_named = schema;
@@ -53,9 +63,10 @@ std::string_view Session::schema_for(sql::Path name, bool temporary) const {
   return first_named.empty() ? store.default_schema() : first_named;
 }
 
-StoredRelation& Session::add_relation(RelationKind kind, std::string_view schema, std::string_view name) const {
-  StoredRelation& relation = store.add_relation(kind, schema, name, where);
-  relation.maybe_absent = !surely_runs(name);
+StoredRelation& Session::add_relation(RelationKind kind, sql::Path name, bool temporary) const {
+  StoredRelation& relation = store.add_relation(kind, schema_for(name, temporary), qualified(name).name, where);
+  relation.maybe_absent = !surely_runs(relation.name);
+  if (!temporary) relation.other_schemas = other_homes(*this, name);
   return relation;
 }
 

@@ -20,6 +20,7 @@ struct Session {
   Location where;   // the statement
   const ddl::Condition* condition = nullptr;
   std::vector<std::string> search_path;
+  bool path_is_default = true;  // the script has set none
   bool legacy_renames = false;
   // Those of the script's call that runs this statement.
   sql::List<std::string_view> arguments;
@@ -29,6 +30,8 @@ struct Session {
   Viewpoint here() const;
   // For SQL that the catalog keeps.
   Viewpoint remember_here() const;
+  bool path_is_unsure() const { return path_is_default && store.default_paths.possible().size() > 1; }
+  std::string_view text_of(Span span) const;
   // The first line of `span`.
   Location locate(Span span) const;
 
@@ -39,7 +42,9 @@ struct Session {
   // What a CREATE finds in its way.
   StoredRelation* occupant(std::string_view schema, std::string_view name, ddl::IfExists if_exists) const;
   std::string_view schema_for(sql::Path name, bool temporary = false) const;
-  StoredRelation& add_relation(RelationKind kind, std::string_view schema, std::string_view name) const;
+  // Where a new object lands on that path.
+  std::string_view home_on(const SearchPath& path) const;
+  StoredRelation& add_relation(RelationKind kind, sql::Path name, bool temporary = false) const;
 
   // Whether the statement can be taken to run. The names are those that it takes away or gives.
   template <class... Names>

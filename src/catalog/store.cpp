@@ -86,8 +86,10 @@ StoredRelation* Store::only_relation_named(std::string_view name) const {
 }
 
 StoredRelation* Store::relation_then(QualifiedName name, const Viewpoint& viewpoint) const {
-  const auto* found = binding(relation_names_, name, viewpoint);
-  return found != nullptr ? found->object : nullptr;
+  if (const auto* found = binding(relation_names_, name, viewpoint)) return found->object;
+  if (name.schema.empty() || default_paths.possible().empty()) return nullptr;
+  const auto elsewhere = relation_names_.maybe_in(name.schema, name.name);
+  return elsewhere.empty() ? nullptr : elsewhere.front();
 }
 
 StoredRelation* Store::relation_by_following(QualifiedName name, const Viewpoint& viewpoint) const {
@@ -130,13 +132,14 @@ std::vector<StoredFunction*> Store::routines_then(QualifiedName name, const View
   const auto look_in = [&](std::optional<std::string_view> schema) {
     spend(1);
     for (const auto* binding : namesakes.in(schema).lasting_past(moment)) {
-      spend(4);
+      spend(16);
       if (same_name(binding->name, name.name) && (!schema || same_name(binding->schema, *schema)))
         bindings.push_back(binding);
     }
   };
   if (!name.schema.empty()) {
     for (const std::string_view schema : {name.schema, std::string_view()}) look_in(schema);
+    if (bindings.empty() && !default_paths.possible().empty()) return routine_names_.maybe_in(name.schema, name.name);
   } else if (!is_mysql_family(dialect_)) {
     for (const std::string_view schema : {std::string_view("pg_catalog"), temporary_schema()}) look_in(schema);
     for (const std::string& schema : path_of(viewpoint)) look_in(schema);
@@ -224,11 +227,6 @@ void Store::name_default_schema(std::string_view schema) {
   if (is_mysql_family(dialect_) && all_relations_.empty()) search_path_ = script_path_ = {std::string(schema)};
 }
 
-void Store::set_default_path(const ddl::SetDefaultSearchPath& set) {
-  if (!set.of_role) database_path_.clear();
-  for (const std::string_view schema : set.schemas) (set.of_role ? role_paths_ : database_path_).emplace_back(schema);
-}
-
 void Store::take_name(StoredRelation& relation) {
   const auto* last = relation_names_.of(relation.name).in(relation.schema).last_ended();
   const bool replaces = last != nullptr && last->object->dropped == last->until;
@@ -255,6 +253,7 @@ StoredRelation& Store::add_relation(RelationKind kind, std::string_view schema, 
 void Store::rename(StoredRelation& relation, std::string_view schema, std::string_view name, bool references_follow) {
   // A moment of its own, so that following a name always moves forward in time.
   tick();
+  if (relation.schema != schema) relation.other_schemas.clear();
   relation_names_.unbind(relation, now_, schema, references_follow ? name : std::string_view());
   relation.schema = schema;
   relation.name = name;
@@ -281,6 +280,7 @@ StoredFunction& Store::add_routine(std::string_view schema, std::string_view nam
 }
 
 void Store::rename(StoredFunction& routine, std::string_view schema, std::string_view name) {
+  if (routine.schema != schema) routine.other_schemas.clear();
   routine_names_.rename(routine, schema, name, now_);
   if (routine.signature) routines_by_key_[routine_key(schema, name, *routine.signature)] = &routine;
   schemas.insert(routine.schema);
@@ -327,12 +327,15 @@ void Store::finish() {
   // Which role will connect is not known, so its schemas may add names, but hide none.
   search_path_.clear();
   std::unordered_set<std::string_view> listed;
-  for (const auto* path : {&database_path_, &script_path_, &role_paths_}) {
-    for (const std::string& schema : *path) {
-      const bool exists = path == &script_path_ || (schemas.contains(schema) && !schema.starts_with("pg_"));
+  const auto add = [&](const SearchPath& path) {
+    for (const std::string& schema : path) {
+      const bool exists = &path == &script_path_ || (schemas.contains(schema) && !schema.starts_with("pg_"));
       if (exists && listed.insert(schema).second) search_path_.push_back(schema);
     }
-  }
+  };
+  add(default_paths.of_database());
+  add(script_path_);
+  std::ranges::for_each(default_paths.of_roles(), add);
   const auto live = live_relations();
   listed_relations_.assign(live.begin(), live.end());
   for (const StoredFunction& routine : all_routines_) {

@@ -8,6 +8,7 @@
 
 #include "grammar/sql/tree/arena.h"
 #include "grammar/sql/tree/qualified_name.h"
+#include "src/catalog/default_paths.h"
 #include "src/catalog/names.h"
 #include "src/catalog/owners.h"
 #include "src/catalog/stored.h"
@@ -16,6 +17,21 @@ namespace guard::catalog {
 
 using sql::qualified;
 using sql::QualifiedName;
+
+// What the marking of dynamic SQL keeps, so that a block with much of it is not gone through again for each.
+struct DynamicMemory {
+  // What each block spells out, by where its text lies.
+  std::map<std::pair<const char*, size_t>, std::set<std::string>> names;
+  // By their text, so that to create one again adds none.
+  std::unordered_map<std::string, const ddl::CreateTrigger*> triggers;
+
+  // The block whose every phrase was last taken to have run, with no other change since.
+  struct Run {
+    std::string_view block;
+    int times = 0;
+    bool matters = false;
+  } last_run;
+};
 
 // Marks that are put on every relation at once, and that a second time would not change.
 enum class Sweep : uint8_t { Everything, Columns, TableColumns, Absence };
@@ -99,7 +115,6 @@ class Store final : public Catalog {
   void note_possible_relation(std::string pattern, Location location);
   // MySQL's first table settles which database the files are about.
   void name_default_schema(std::string_view schema);
-  void set_default_path(const ddl::SetDefaultSearchPath& set);
 
   std::vector<StoredRelation*> live_relations();
   // Those that the sweep has not met, or that were redefined since.
@@ -117,6 +132,7 @@ class Store final : public Catalog {
     if (arena) kept_.push_back(std::move(arena));
   }
 
+  DefaultPaths default_paths;
   std::set<std::string, std::less<>> schemas;
   std::map<std::string, Located<std::string>, std::less<>> extensions;  // with the schema of each
   Owners key_owners;
@@ -126,8 +142,7 @@ class Store final : public Catalog {
   std::vector<StoredRelation*> cascades_from_unknown;
   // The writes that may have put DDL into a table, where dynamic SQL can find it.
   std::set<std::string> stored_sql;
-  // What each block with dynamic SQL spells out, by where its text lies, so that it is read once for all of that SQL.
-  std::map<std::pair<const char*, size_t>, std::set<std::string>> names_in_blocks;
+  DynamicMemory dynamic;
   // The names that relations have taken since this was last emptied.
   std::vector<std::string> fresh_names;
 
@@ -156,8 +171,6 @@ class Store final : public Catalog {
   mutable Effort effort_;
   std::vector<std::string> script_path_;  // that a script starts with
   std::vector<std::string> search_path_;  // the same, until the replay is over
-  std::vector<std::string> database_path_;
-  std::vector<std::string> role_paths_;
   Moment now_ = 1;
   Moment remembered_ = 0;
 

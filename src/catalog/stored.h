@@ -92,6 +92,7 @@ struct StoredFunction : Function {
   Viewpoint defined;
   std::optional<std::string> signature;          // what tells it from others of its name
   std::vector<StoredRelation*> dependent_views;  // those that called it at some time
+  std::vector<std::string> other_schemas;        // as a relation's
   bool procedure = false;
   bool dropped = false;
   bool dropped_dependents = false;

@@ -69,6 +69,7 @@ void take_query_columns(const Session& session, StoredRelation& table, const ddl
     column.type_enforced = session.dialect() != Dialect::Sqlite;
     // MySQL puts the query's columns last, those that the statement also defines included.
     if (const Column* placed = add_column(session, table, std::move(column))) {
+      session.store.keep_layout(table);
       std::erase(table.columns, placed);
       table.columns.push_back(placed);
     }
@@ -95,7 +96,7 @@ StoredRelation* table_to_define(const Session& session, const ddl::CreateTable& 
     drop_relation(session, *present, false);
     present = nullptr;
   }
-  if (present == nullptr) return &session.add_relation(RelationKind::Table, schema, name);
+  if (present == nullptr) return &session.add_relation(RelationKind::Table, create.name, create.temporary);
   if (present->maybe_absent || present->uncertain_columns) {
     mark_columns_uncertain(session, *present);
   } else {
@@ -114,7 +115,7 @@ std::vector<StoredRelation*> family_of(const Store& store, StoredRelation& relat
       if (child->parents.size() == 1 || with_several_parents.insert(child).second) family.push_back(&stored(child));
     }
   }
-  store.spend(4 * family.size());
+  store.spend(8 * family.size());
   return family;
 }
 
@@ -194,7 +195,7 @@ void apply(const Session& session, const ddl::CreateSequence& create) {
   const std::string_view schema = session.schema_for(create.name);
   const std::string_view name = qualified(create.name).name;
   if (session.store.relation_in(schema, name) != nullptr) return;
-  session.add_relation(RelationKind::Sequence, schema, name);
+  session.add_relation(RelationKind::Sequence, create.name);
 }
 
 }  // namespace guard::catalog

@@ -51,7 +51,7 @@ Relations suspects_of(const Session& session, const ddl::Unreadable& unreadable)
   for (const std::string_view argument : session.arguments) arguments.append(ascii_lower(argument)).append("\n");
   if (Relations passed = named_in(store, arguments); !passed.empty()) return passed;
   const std::string_view block = unreadable.context.empty() ? unreadable.text : unreadable.context;
-  const auto [spelt, is_new] = store.names_in_blocks.try_emplace({block.data(), block.size()});
+  const auto [spelt, is_new] = store.dynamic.names.try_emplace({block.data(), block.size()});
   if (is_new) spelt->second = names_spelt_in(block);
   store.spend(4 * spelt->second.size());
   Relations suspects;
@@ -77,28 +77,29 @@ void take_default_search_path(const Session& session, const std::string& built) 
   if (!session.is_postgres() || !has_word(ascii_lower(built), "search_path")) return;
   sql::Arena arena;
   for (const ddl::Change& change : ddl::read_script(session.dialect(), built, arena)) {
-    if (const auto* set = std::get_if<ddl::SetDefaultSearchPath>(&change.node)) session.store.set_default_path(*set);
+    if (const auto* set = std::get_if<ddl::SetDefaultSearchPath>(&change.node)) session.store.default_paths.set(*set);
   }
 }
 
-// Whether it can change what the catalog holds.
-bool mark_dynamic(const Session& session, const ddl::Unreadable& unreadable) {
-  take_default_search_path(session, built_text(unreadable.text, false));
-  const Relations suspects = suspects_of(session, unreadable);
-  for (const std::string_view source : {unreadable.text, unreadable.context}) {
-    session.store.spend(2 * source.size());
-    Doubter doubter(session, built_text(source, is_mysql_family(session.dialect())), suspects);
-    if (doubter.creates_unnamed_routine()) doubt_routines_in(session.store, unreadable.context);
-    if (doubter.has_phrases()) return doubter.mark_phrases();
-    if (doubter.is_harmless()) return false;
-    if (!doubter.is_setting()) continue;
-    if (!has_word(ascii_lower(source), "search_path")) return false;
-    // What follows may alter the namesakes of these in another schema.
-    for (StoredRelation* relation : every_relation(session.store, Sweep::TableColumns)) {
-      if (!relation->query) mark_columns_uncertain(session, *relation);
-    }
-    return true;
+// Whether the SQL that `source` builds can change what the catalog holds. Nothing where its words do not tell.
+std::optional<bool> mark_built(const Session& session, const ddl::Unreadable& unreadable, std::string_view source) {
+  session.store.spend(2 * source.size());
+  Doubter doubter(session, built_text(source, is_mysql_family(session.dialect())), suspects_of(session, unreadable));
+  if (doubter.creates_unnamed_routine()) doubt_routines_in(session.store, unreadable.context);
+  if (doubter.has_phrases()) return doubter.mark_phrases();
+  if (doubter.is_harmless()) return false;
+  if (!doubter.is_setting()) return std::nullopt;
+  if (!has_word(ascii_lower(source), "search_path")) return false;
+  // What follows may alter the namesakes of these in another schema.
+  for (StoredRelation* relation : every_relation(session.store, Sweep::TableColumns)) {
+    if (!relation->query) mark_columns_uncertain(session, *relation);
   }
+  return true;
+}
+
+// For SQL whose own expression says nothing, such as a variable.
+bool mark_by_block(const Session& session, const ddl::Unreadable& unreadable) {
+  if (const auto matters = mark_built(session, unreadable, unreadable.context)) return *matters;
   std::string arguments;
   for (const std::string_view argument : session.arguments) arguments.append(argument).append(";");
   Doubter passed(session, arguments, {});
@@ -107,6 +108,21 @@ bool mark_dynamic(const Session& session, const ddl::Unreadable& unreadable) {
   mark_replaced_by_stored_sql(session, unreadable.context);
   mark_everything(session);
   return true;
+}
+
+// Whether it can change what the catalog holds.
+bool mark_dynamic(const Session& session, const ddl::Unreadable& unreadable) {
+  take_default_search_path(session, built_text(unreadable.text, false));
+  DynamicMemory::Run& last = session.store.dynamic.last_run;
+  if (const auto matters = mark_built(session, unreadable, unreadable.text)) {
+    if (*matters) last = {};
+    return *matters;
+  }
+  const std::string_view block = unreadable.context;
+  if (block.data() != last.block.data() || block.size() != last.block.size()) last = {block};
+  // The second time marks what the first created. A third would add nothing.
+  if (++last.times <= 2) last.matters = mark_by_block(session, unreadable);
+  return last.matters;
 }
 
 }  // namespace

@@ -24,7 +24,7 @@ void number_duplicates(std::vector<Column>& columns) {
 
 // Columns keep their identity, and outside SQLite their names, since other views are bound to them.
 void describe(const Session& session, StoredRelation& view) {
-  constexpr size_t least_steps = 256;
+  constexpr size_t least_steps = 512;
   session.store.spend(least_steps + view.query->text.size());
   auto described = view.query->opaque ? std::nullopt : session.describe(*view.query, session.store);
   const sql::List<sql::Name> listed = view.view->columns;
@@ -61,7 +61,7 @@ StoredRelation* view_to_define(const Session& session, const ddl::CreateView& cr
   const std::string_view name = qualified(create.name).name;
   const RelationKind kind = create.materialized ? RelationKind::MaterializedView : RelationKind::View;
   StoredRelation* present = session.occupant(schema, name, create.if_exists);
-  if (present == nullptr) return &session.add_relation(kind, schema, name);
+  if (present == nullptr) return &session.add_relation(kind, create.name, create.temporary);
 
   const bool replaces = create.if_exists == ddl::IfExists::Replace;
   const bool may_skip = !replaces && (create.if_exists == ddl::IfExists::Skip || session.condition != nullptr);
@@ -83,7 +83,7 @@ StoredRelation* view_to_define(const Session& session, const ddl::CreateView& cr
     session.store.note_redefined(*view);
   } else {
     drop_relation(session, *present, false);
-    view = &session.add_relation(kind, schema, name);
+    view = &session.add_relation(kind, create.name, create.temporary);
   }
   if (in_doubt) mark(view->uncertain_reads, session.where);
   return view;

@@ -68,7 +68,7 @@ class Planner {
 
   // Whether the caller is still the current user at the end of this route. PostgreSQL changes user only in a
   // SECURITY DEFINER routine. (It runs a cascade as the owner, but the AFTER triggers that it fires as the caller.)
-  bool runs_as_caller(const Reach& reach, Route route) const {
+  bool caller_is_current_user(const Reach& reach, Route route) const {
     for (; route != direct; route = reach.steps[route].from) {
       const Step& step = reach.steps[route];
       if (!step.as_caller && (!postgres() || is_routine(step))) return false;
@@ -77,8 +77,8 @@ class Planner {
   }
 
   // Whether the caller needs privileges on the tables named at the end of this route.
-  bool checked_as_caller(const Reach& reach, Route route) const {
-    return route == direct || (reach.steps[route].as_caller && runs_as_caller(reach, route));
+  bool needs_table_privileges(const Reach& reach, Route route) const {
+    return route == direct || (reach.steps[route].as_caller && caller_is_current_user(reach, route));
   }
 
   static bool is_routine(const Step& step) { return step.kind == StepKind::Function || step.kind == StepKind::Trigger; }
@@ -119,12 +119,12 @@ class Planner {
   void add(const Reach& reach, bool indirect_only) {
     const auto counts = [&](const TableUse& use) {
       return !(indirect_only && use.origin.route == direct) && !open_to_all(use) &&
-             checked_as_caller(reach, use.origin.route);
+             needs_table_privileges(reach, use.origin.route);
     };
     std::set<TableName> with_inserted_columns;
     for (const ColumnUse& use : reach.columns) {
       const TableUse& table = reach.tables[use.table];
-      if (!counts(table) || !checked_as_caller(reach, use.origin.route) || !takes_privilege(use)) continue;
+      if (!counts(table) || !needs_table_privileges(reach, use.origin.route) || !takes_privilege(use)) continue;
       add_column(reach, table, use);
       if (use.op == ColumnOp::Insert) with_inserted_columns.insert(table.table);
     }
@@ -140,16 +140,17 @@ class Planner {
     for (const TypeUse& use : reach.types) {
       const bool own =
           !use.type.schema.empty() || (analysis_.catalog && analysis_.catalog->find_type({}, use.type.name));
-      if (own && runs_as_caller(reach, use.origin.route)) grant_lookup(reach, use.origin.route, use.type);
+      if (own && caller_is_current_user(reach, use.origin.route)) grant_lookup(reach, use.origin.route, use.type);
     }
     for (const SequenceUse& use : reach.sequences) {
-      if (runs_as_caller(reach, use.origin.route)) add_sequence(use.sequence);
+      if (caller_is_current_user(reach, use.origin.route)) add_sequence(use.sequence);
     }
     for (const FunctionUse& use : reach.functions) {
-      if (use.trust != FunctionTrust::Harmless && runs_as_caller(reach, use.origin.route)) add_function(reach, use);
+      if (use.trust != FunctionTrust::Harmless && caller_is_current_user(reach, use.origin.route))
+        add_function(reach, use);
     }
     for (const TriggerUse& use : reach.triggers) {
-      if (use.opaque && postgres() && runs_as_caller(reach, use.origin.route)) doubt("trigger", use.name);
+      if (use.opaque && postgres() && caller_is_current_user(reach, use.origin.route)) doubt("trigger", use.name);
     }
   }
 
@@ -239,7 +240,7 @@ class Planner {
   // A view with invoker's rights demands all that its query names, not just what the statement takes from it.
   void add_invoker_view(const Reach& reach, const TableUse& use) {
     const catalog::Relation* view = relation_of(use.table);
-    if (view == nullptr || !view->as_caller || !runs_as_caller(reach, use.origin.route)) return;
+    if (view == nullptr || !view->as_caller || !caller_is_current_user(reach, use.origin.route)) return;
     if (!opened_views_.insert(view).second) return;
     add(reach_of_selecting("*", *view), true);
   }

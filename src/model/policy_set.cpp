@@ -161,6 +161,19 @@ bool PolicySet::mentions(const TableName& table) const {
                              [](const ScopeEntry* entry) { return entry->column.pattern.table != "*"; });
 }
 
+bool PolicySet::tells_apart(const TableName& table, const std::string& other_schema) const {
+  const TableName moved{other_schema, table.name};
+  const auto parts = [&](const TablePattern& pattern) {
+    return may_cover(pattern, table) && !may_cover(pattern, moved);
+  };
+  const auto by_pattern = [&](const auto& entry) { return parts(entry.pattern); };
+  return std::ranges::any_of(indexed_, [&](const auto& policy) {
+    return policy->tables.find(table.name, by_pattern) || policy->denials_by_table.find(table.name, by_pattern) ||
+           std::ranges::any_of(policy->denials_in_any_table, parts, &ColumnEntry::pattern) ||
+           policy->scopes.find(table.name, [&](const ScopeEntry& entry) { return parts(entry.column.pattern); });
+  });
+}
+
 bool PolicySet::restricts_reads() const {
   return std::ranges::any_of(policies_, [](const Policy* policy) {
     return !policy->denied_columns.empty() || !policy->scopes.empty() ||

@@ -34,6 +34,8 @@ class PolicySet {
   bool names_catalog(const TableName& table, bool bare_name_suffices) const;
   // Whether some entry is about this table in particular.
   bool mentions(const TableName& table) const;
+  // Whether some entry is about this table, and would not be if it were in the other schema.
+  bool tells_apart(const TableName& table, const std::string& other_schema) const;
   // Whether there is anything that a read may not see.
   bool restricts_reads() const;
   // An empty `column` asks whether any column of the table could be denied.

@@ -11,7 +11,7 @@ const PolicySet& policy_of(const Setting& setting) {
 }
 
 // Whether the engine checks what comes by this route against the caller's privileges.
-bool runs_as_caller(const Reach& reach, Route route) {
+bool checked_as_caller(const Reach& reach, Route route) {
   // A view lends its owner's rights to the tables that it names, but not to the functions that it calls.
   for (Route at = route; at != direct; at = reach.steps[at].from) {
     if (!reach.steps[at].as_caller && (at == route || reach.steps[at].kind != StepKind::View)) return false;
@@ -54,7 +54,7 @@ Effect& Context::effect(EffectKind kind, Span span) {
 void Context::give_up(Span span, std::string_view reason) const { throw TooComplex{origin(span).span, reason}; }
 
 int Context::standing() const {
-  return (reach.trusted(at.route) ? 1 : 0) | (runs_as_caller(reach, at.route) ? 2 : 0) | (in_trigger() ? 4 : 0) |
+  return (reach.trusted(at.route) ? 1 : 0) | (checked_as_caller(reach, at.route) ? 2 : 0) | (in_trigger() ? 4 : 0) |
          (reach.hop(at.route, StepKind::GeneratedColumn) != nullptr ? 8 : 0) | (replacing ? 16 : 0) |
          (rows_vouched_for ? 32 : 0);
 }

@@ -20,7 +20,16 @@ namespace {
 
 using catalog::Relation;
 
-TableName name_of(const Relation& relation) { return {relation.schema, relation.name}; }
+// Where the migrations leave its schema open, the policy settles it. If that names several, all their entries apply.
+std::string_view schema_of(const Context& context, const Relation& relation) {
+  std::string_view schema = relation.schema;
+  for (const std::string& other : relation.other_schemas) {
+    if (!context.policy.tells_apart({other, relation.name}, relation.schema)) continue;
+    if (schema != relation.schema || context.policy.tells_apart({relation.schema, relation.name}, other)) return {};
+    schema = other;
+  }
+  return schema;
+}
 
 // How the SQL names a table.
 struct Mention {
@@ -39,7 +48,7 @@ Table& record_table(Context& context, const Mention& mention, const Relation* re
   table.rows = rows;
   if (rows == nullptr && context.graph.enabled()) table.rows = &context.make<Rows>();
   TableUse& use = context.reach.tables.emplace_back();
-  use.table.schema.append(relation != nullptr ? relation->schema : mention.schema);
+  use.table.schema.append(relation != nullptr ? schema_of(context, *relation) : mention.schema);
   use.table.name.append(relation != nullptr ? relation->name : mention.name);
   use.origin = mention.origin;
   use.alias.append(mention.alias);
@@ -99,7 +108,7 @@ void add_kin(Context& context, Table& table, const Relation& from, bool upward, 
     const bool adds_columns = relative->columns.size() > from.columns.size();
     const bool adds_doubt = relative->uncertain_writes && !from.uncertain_writes;
     if (upward || adds_columns || adds_doubt || !relative->triggers.empty() || !relative->referenced_by.empty() ||
-        context.policy.mentions(name_of(*relative))) {
+        context.policy.mentions({std::string(schema_of(context, *relative)), relative->name})) {
       const Excursion via(context, span, kin_step(*relative));
       table.kin.push_back(&record_table(context, {.origin = context.origin(span)}, relative, table.rows));
     }

@@ -4,6 +4,7 @@
 #include "grammar/sql/ddl/postgres/plpgsql_reader.h"
 #include "grammar/sql/postgres/raw.h"
 #include "src/base/input_limits.h"
+#include "src/base/text.h"
 
 namespace guard::sql::postgres {
 namespace {
@@ -19,6 +20,21 @@ bool raises_error(Lexer lexer) {
 
 bool may_change_anything(const Step& step) {
   return step.kind == StepKind::Statement || step.kind == StepKind::Dynamic;
+}
+
+// `errors` stand between WHEN and THEN.
+Forgiven forgiven_by(std::string_view errors) {
+  Forgiven most = Forgiven::NothingToDo;
+  Lexer lexer(errors);
+  while (const Lexeme token = lexer.next()) {
+    const std::string error = ascii_lower(token.text);
+    const bool nothing_to_do = error.starts_with("undefined_") || error.starts_with("duplicate_") ||
+                               is_one_of(error, {"invalid_schema_name", "'3f000'", "'42701'", "'42703'", "'42704'",
+                                                 "'42710'", "'42723'", "'42883'", "'42p01'", "'42p06'", "'42p07'"});
+    if (nothing_to_do || token.is_any({"or", "sqlstate"})) continue;
+    most = std::max(most, token.is("others") ? Forgiven::Others : Forgiven::Named);
+  }
+  return most;
 }
 
 }  // namespace
@@ -91,16 +107,20 @@ bool PlpgsqlReader::handlers(size_t first_step, bool block_raises) {
   const size_t end_step = result_.steps.size();
   const ddl::Condition* not_returned_by_block = not_returned_;
   bool all_fail = true;
+  Forgiven forgiven = Forgiven::None;
   while (lexer_.accept("when")) {
-    lexer_.take_until({"then"});
+    const std::string_view errors = lexer_.take_until({"then"});
     expect("then");
-    all_fail &= statements(&ddl::unknown_condition);
+    const bool fails = statements(&ddl::unknown_condition);
+    all_fail &= fails;
+    if (!fails || not_returned_ != nullptr) forgiven = std::max(forgiven, forgiven_by(errors));
   }
   if (all_fail && not_returned_ == not_returned_by_block) return false;
   const auto steps = std::span(result_.steps).subspan(first_step, end_step - first_step);
   const bool alone = !block_raises && (std::ranges::count_if(steps, may_change_anything) == 1 || steps.size() == 1);
   for (Step& step : steps) {
     step.condition = ddl::both(step.condition, alone ? &ddl::unless_it_fails : &ddl::unknown_condition, arena_);
+    step.forgiven = std::max(step.forgiven, forgiven);
   }
   return true;
 }

@@ -17,11 +17,20 @@ enum class StepKind : uint8_t {
   Lookup,       // what an IF asks of the system catalogs
 };
 
+// Which failures the handlers pass over, around a step that is alone in its block. Each includes those before it.
+enum class Forgiven : uint8_t {
+  None,
+  NothingToDo,  // its object is missing, or there already
+  Others,       // WHEN OTHERS
+  Named,        // some other failure is expected
+};
+
 struct Step {
   StepKind kind = StepKind::Statement;
   std::string_view text;
   const ddl::Condition* condition = nullptr;
   const ddl::Lookup* lookup = nullptr;
+  Forgiven forgiven = Forgiven::None;
 };
 
 struct Procedure {

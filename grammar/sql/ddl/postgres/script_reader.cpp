@@ -46,6 +46,27 @@ std::optional<std::string_view> string_constant(std::string_view expression, Are
   }
 }
 
+// Whether a forgiven failure may leave in place what the change would take away. That happens where something depends
+// on it, which a trigger or a constraint need not fear, and where another part of the statement fails.
+bool may_stay(const ddl::Change& change, Forgiven forgiven, bool alone) {
+  if (forgiven == Forgiven::None) return false;
+  const bool any_may = !alone || forgiven == Forgiven::Named;
+  const bool needed_may = any_may || forgiven == Forgiven::Others;
+  if (const auto* drop = std::get_if<ddl::Drop>(&change.node)) {
+    const ddl::ObjectKind kind = drop->object.kind;
+    return kind == ddl::ObjectKind::Trigger || kind == ddl::ObjectKind::Rule ? any_may : needed_may;
+  }
+  const auto* alter = std::get_if<ddl::AlterTable>(&change.node);
+  // A routine may do several things.
+  if (alter == nullptr) return ddl::is_any_of<ddl::Invoke>(change) || (any_may && ddl::is_any_of<ddl::Rename>(change));
+  return std::ranges::any_of(alter->parts, [&](const ddl::TablePart& part) {
+    const bool column = std::holds_alternative<ddl::DropColumn>(part);
+    const bool link =
+        std::holds_alternative<ddl::DropConstraint>(part) || std::holds_alternative<ddl::DropParent>(part);
+    return (column || link) && (alter->parts.size() > 1 || (column ? needed_may : any_may));
+  });
+}
+
 }  // namespace
 
 std::optional<Span> ScriptReader::span_of(std::string_view text) const {
@@ -166,7 +187,13 @@ Procedure ScriptReader::read_body(std::string_view language, std::string_view bo
   const ddl::Condition* outer = condition_;
   for (const Step& step : procedure.steps) {
     move_to(step.text, ddl::both(outer, step.condition, arena_));
+    const size_t first = changes_.size();
     read_step(step, body);
+    const auto changes = std::span(changes_).subspan(first);
+    for (ddl::Change& change : changes) {
+      if (may_stay(change, step.forgiven, changes.size() == 1))
+        change.condition = ddl::both(change.condition, &ddl::unknown_condition, arena_);
+    }
   }
   return procedure;
 }
