@@ -16,9 +16,10 @@ std::string path_in(const Json& params) { return path_of_uri(params.at("textDocu
 const std::string& Encoder::uri(const Source& source) {
   std::string& uri = uris_[&source];
   if (uri.empty()) {
-    const std::string path = absolute_path(source.path());
-    const auto open = workspace_.documents().find(path);
-    uri = open != workspace_.documents().end() ? open->second.uri : uri_of_path(path);
+    const auto& documents = workspace_.documents();
+    const std::string path = documents.contains(source.path()) ? source.path() : absolute_path(source.path());
+    const auto open = documents.find(path);
+    uri = open != documents.end() ? open->second.uri : uri_of_path(path);
   }
   return uri;
 }

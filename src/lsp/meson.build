@@ -4,6 +4,7 @@ lsp_lib = static_library(
     'completion.cpp',
     'cursor.cpp',
     'disk_stamp.cpp',
+    'edited_text.cpp',
     'encoding.cpp',
     'framing.cpp',
     'lookup.cpp',

@@ -12,6 +12,8 @@
 namespace guard::lsp {
 namespace {
 
+constexpr uint32_t block_bytes = 256;
+
 // The UTF-16 code units of the character that this byte of UTF-8 starts.
 uint32_t units_of(char byte) {
   const auto value = static_cast<unsigned char>(byte);
@@ -20,18 +22,27 @@ uint32_t units_of(char byte) {
 
 }  // namespace
 
+uint32_t units_in(std::string_view text) {
+  uint32_t units = 0;
+  for (const char byte : text) units += units_of(byte);
+  return units;
+}
+
+uint32_t Positions::units_before(const Source& source, uint32_t offset) {
+  std::vector<uint32_t>& before = units_before_block_.try_emplace(&source, 1, 0).first->second;
+  const size_t block = offset / block_bytes;
+  while (before.size() <= block) {
+    before.push_back(before.back() + units_in(source.text().substr((before.size() - 1) * block_bytes, block_bytes)));
+  }
+  return before[block] + units_in(source.text().substr(block * block_bytes, offset % block_bytes));
+}
+
 Position Positions::at(const Source& source, uint32_t offset) {
   const uint32_t line = source.line_of(offset);
-  if (source_ != &source || position_.line != line) {
-    source_ = &source;
-    offset_ = source.line_span(line).begin;
-    position_ = {line, 0};
-  }
-  const std::string_view text = source.text();
-  offset = std::clamp<uint32_t>(offset, source.line_span(line).begin, text.size());
-  while (offset_ < offset) position_.character += units_of(text[offset_++]);
-  while (offset_ > offset) position_.character -= units_of(text[--offset_]);
-  return position_;
+  const uint32_t begin = source.line_span(line).begin;
+  offset = std::clamp<uint32_t>(offset, begin, source.text().size());
+  if (offset - begin <= block_bytes) return {line, units_in(source.text().substr(begin, offset - begin))};
+  return {line, units_before(source, offset) - units_before(source, begin)};
 }
 
 uint32_t offset_at(const Source& source, Position position) {

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <unordered_set>
+
 #include "src/base/input_limits.h"
 #include "src/lsp/requests.h"
 
@@ -24,13 +26,24 @@ struct Failure {
 // No editor shows more, and each one is sent again at every keystroke.
 constexpr size_t most_diagnostics_a_file = 1000;
 
+// The parser's own hook for this takes quadratic time over an array of objects.
+bool nests_too_deep(std::string_view json) {
+  int depth = 0;
+  bool in_string = false;
+  for (size_t at = 0; at < json.size() && depth <= limits::json_depth; ++at) {
+    const char c = json[at];
+    if (c == '\\') ++at;
+    if (c == '"') in_string = !in_string;
+    if (!in_string && (c == '[' || c == '{')) ++depth;
+    if (!in_string && (c == ']' || c == '}')) --depth;
+  }
+  return depth > limits::json_depth;
+}
+
 Json parse_message(std::string_view text) {
-  const auto within_depth = [](int depth, Json::parse_event_t, Json&) {
-    if (depth > limits::json_depth)
-      throw Failure{Code::InvalidRequest, fmt::format("nested deeper than the limit of {}", limits::json_depth)};
-    return true;
-  };
-  Json message = Json::parse(text, within_depth, false);
+  if (nests_too_deep(text))
+    throw Failure{Code::InvalidRequest, fmt::format("nested deeper than the limit of {}", limits::json_depth)};
+  Json message = Json::parse(text, nullptr, false);
   if (message.is_discarded()) throw Failure{Code::Parse, "not JSON"};
   if (!message.is_object()) throw Failure{Code::InvalidRequest, "not a JSON-RPC message"};
   return message;
@@ -74,24 +87,32 @@ class JsonRpcServer final : public Server {
     }
     if (!workspace_.refresh()) return;
 
+    std::unordered_set<std::string_view> unchanged;
+    for (const auto& [path, document] : workspace_.documents()) {
+      if (document.same_findings) unchanged.insert(document.uri);
+    }
     Encoder encoder(workspace_);
     std::map<std::string, Json> current;
     for (const auto& [uri, document] : edited) current[uri] = Json::array();
-    for (const auto& [uri, findings] : published_) current[uri] = Json::array();
+    for (const auto& [uri, findings] : published_) {
+      if (!unchanged.contains(uri)) current[uri] = Json::array();
+    }
     for (const Diagnostic& finding : workspace_.diagnostics()) {
       if (!finding.location) continue;
-      Json& list = current[encoder.uri(*finding.location.source)];
+      const std::string& uri = encoder.uri(*finding.location.source);
+      if (unchanged.contains(uri)) continue;
+      Json& list = current[uri];
       if (list.size() < most_diagnostics_a_file) list.push_back(encoder.diagnostic(finding));
     }
-    for (const auto& [uri, findings] : current) {
+    for (auto& [uri, findings] : current) {
       const auto document = edited.find(uri);
       if (document == edited.end() && findings == published_[uri]) continue;
       Json params = {{"uri", uri}, {"diagnostics", findings}};
       if (document != edited.end() && document->second->version) params["version"] = *document->second->version;
       send({{"method", "textDocument/publishDiagnostics"}, {"params", std::move(params)}});
+      published_[uri] = std::move(findings);
     }
-    std::erase_if(current, [](const auto& entry) { return entry.second.empty(); });
-    published_ = std::move(current);
+    std::erase_if(published_, [](const auto& entry) { return entry.second.empty(); });
   }
 
   void poll_disk() override { workspace_.poll_disk(); }
@@ -112,7 +133,7 @@ class JsonRpcServer final : public Server {
     if (method == "textDocument/didOpen") {
       Json& opened = params.at("textDocument");
       auto& text = opened.at("text").get_ref<std::string&>();
-      workspace_.open(path_in(params), {opened.at("uri"), std::move(text), version_in(params)});
+      workspace_.open(path_in(params), {opened.at("uri"), EditedText(std::move(text)), version_in(params)});
     } else if (method == "textDocument/didChange") {
       change(params);
     } else if (method == "textDocument/didClose") {
@@ -134,9 +155,12 @@ class JsonRpcServer final : public Server {
     if (document == nullptr) return;
     document->version = version_in(params);
     for (const Json& edit : params.at("contentChanges")) {
-      const Span replaced = edit.contains("range") ? span_in(Source({}, document->text), edit["range"])
-                                                   : Span{0, static_cast<uint32_t>(document->text.size())};
-      document->text.replace(replaced.begin, replaced.size(), edit.at("text").get<std::string>());
+      const auto& text = edit.at("text").get_ref<const std::string&>();
+      if (const auto range = edit.find("range"); range != edit.end()) {
+        document->text.replace(position_in(range->at("start")), position_in(range->at("end")), text);
+      } else {
+        document->text = EditedText(text);
+      }
     }
   }
 

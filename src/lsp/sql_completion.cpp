@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <unordered_set>
 
 #include "grammar/sql/front_end.h"
 #include "src/base/text.h"
@@ -99,8 +100,7 @@ class SqlCompleter {
     const Relation* relation = is_name(i) ? catalog_.find_relation(schema, word(i), {}) : nullptr;
     if (relation == nullptr || !is_readable(*relation)) return;
     if (!qualifier.empty() && qualifier != word(i) && qualifier != word(word(i + 1) == "as" ? i + 2 : i + 1)) return;
-    if (std::ranges::count(listed_, relation) != 0) return;
-    listed_.push_back(relation);
+    if (!listed_.insert(relation).second) return;
     for (const catalog::Column* column : relation->columns) {
       if (policy_.column_denial({relation->schema, relation->name}, column->name) != nullptr) continue;
       items_.push_back({column->name,
@@ -120,7 +120,7 @@ class SqlCompleter {
   const PolicySet& policy_;
   std::string_view text_;
   std::vector<sql::Token> tokens_;
-  std::vector<const Relation*> listed_;
+  std::unordered_set<const Relation*> listed_;
   std::vector<Completion> items_;
 };
 

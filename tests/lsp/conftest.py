@@ -26,7 +26,7 @@ class Client:
         self.last_id = 0
 
     def send_raw(self, body):
-        data = b"Content-Length: %d\r\n\r\n" % len(body) + body
+        data = memoryview(b"Content-Length: %d\r\n\r\n" % len(body) + body)
         while data:
             data = data[os.write(self.process.stdin.fileno(), data[:65536]):]
 

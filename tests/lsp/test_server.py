@@ -67,6 +67,21 @@ def test_an_unsaved_policy_or_migration_counts(editor, project, name, text, rule
     assert editor.rules(path) == [rule]
 
 
+def test_an_unsaved_base_counts_while_it_is_open(editor, project):
+    path, base = project / "a.mcp.kdl", project / "base.kdl"
+    heir = 'wrap shop { inherit "base.kdl"; database pgx { value env "DSN"; }; }'
+    editor.open(path, heir)
+    assert "invalid-inherit" in editor.rules(path)
+    at = editor.open(base, guardfile("SELECT email FROM users"))
+    assert editor.rules(path) == editor.rules(base) == []
+    editor.open(path, 'policy { table users none; }\n' + heir)
+    assert editor.rules(base) == ["denied-table"]
+    editor.open(path, heir)
+    assert editor.rules(base) == []
+    editor.notify("textDocument/didClose", at)
+    assert "invalid-inherit" in editor.rules(path)
+
+
 def test_quick_fix(editor, project):
     path = project / "a.mcp.kdl"
     at = editor.open(path, guardfile("SELECT ‸emial FROM users"))
