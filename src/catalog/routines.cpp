@@ -49,7 +49,7 @@ Body body_of(const ddl::Code& code, Viewpoint viewpoint) {
 }
 
 void append(const Store& store, Body& body, const Body& more) {
-  store.spend(more.text.size() / 8 + 8 * (more.statements.size() + more.variables.size()));
+  store.spend(more.text.size() / 8 + 4 * more.statements.size() + 32 * more.variables.size());
   body.statements.insert(body.statements.end(), more.statements.begin(), more.statements.end());
   body.variables.insert(body.variables.end(), more.variables.begin(), more.variables.end());
   body.assigned_columns.insert(body.assigned_columns.end(), more.assigned_columns.begin(), more.assigned_columns.end());
