@@ -59,7 +59,9 @@ class EntryCheck {
   template <class Test>
   bool any_covered(const TablePattern& pattern, const Test& test) {
     const auto passes = [&](const Relation* relation) {
-      return may_cover(pattern, {relation->schema, relation->name}) && test(*relation);
+      const auto covered_in = [&](const std::string& schema) { return may_cover(pattern, {schema, relation->name}); };
+      return (covered_in(relation->schema) || std::ranges::any_of(relation->other_schemas, covered_in)) &&
+             test(*relation);
     };
     if (is_pattern(pattern.table)) return std::ranges::any_of(catalog_.relations(), passes);
     // Usually enough, which spares each guardfile's own policy a pass over the whole schema.

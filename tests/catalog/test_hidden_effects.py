@@ -4,6 +4,8 @@ Each case is the files, and the relations to read. They run once on one connecti
 """
 
 import contextlib
+import json
+import subprocess
 
 import pytest
 
@@ -150,3 +152,15 @@ def test_a_drop_keeps_to_the_database_in_use(dialect, server_for, tmp_path):
     showing = showing_secrets(server, [script], statements)
     assert showing == {statements[0]}
     assert allowed(dialect, tmp_path, [";\n".join(script)], statements) == statements[1:]
+
+
+def test_a_policy_entry_for_either_schema_is_matched(guardc, tmp_path):
+    (tmp_path / "1.sql").write_text(FOR_DATABASE)
+    (tmp_path / "2.sql").write_text(SECRET)
+    (tmp_path / "a.mcp.kdl").write_text("""
+        schema "1.sql" "2.sql"
+        policy { deny-column "app.t.secret" "public.t.secret" "other.t.secret" }
+        wrap w { database postgres { value env DSN }; can get it { sql { statement "SELECT a FROM t" } } }""")
+    output = subprocess.run([guardc, "check", "--format", "json"], cwd=tmp_path, capture_output=True).stdout
+    assert [finding["message"] for finding in json.loads(output)["diagnostics"]] == [
+        "no table of the schema matches `other.t`"]
