@@ -62,23 +62,26 @@ def test_a_statement_past_a_limit_is_refused(guardc, tmp_path, dialect, shape, s
 
 
 @pytest.mark.parametrize("sql, what", [
-    ("SELECT 1 " + "/*" * 120_000, "operator characters"),
-    ("SELECT 'a' " + "+/**/" * 50_000 + "1", "operator characters"),
-    ("SELECT " + "+" * 240_000 + "'a'", "operator characters"),
-    ("SET a" + " . a" * 60_000 + " = 1", "dotted names"),
-    ("SELECT " + "-(" * 4000 + "1." + "0" * 200_000 + ")" * 4000, "minus signs"),
-], ids=range(5))
+    ("SELECT 1 " + "/*" * 120_000, "1000 operator characters"),
+    ("SELECT 1 /*" + "=" * 2000 + " " + "=" * 2000 + "/*" * 120_000, "1000 operator characters"),
+    ("SELECT 'a' " + "+/**/" * 50_000 + "1", "1000 operator characters"),
+    ("SELECT " + "+" * 240_000 + "'a'", "63 operator characters"),
+    ("SELECT 1 " + ("+-" * 499 + " 1") * 240, "63 operator characters"),
+    ("SET a" + " . a" * 60_000 + " = 1", "1000 dotted names"),
+    ("SELECT " + "-(" * 4000 + "1." + "0" * 200_000 + ")" * 4000, "1000 minus signs"),
+], ids=range(7))
 def test_runs_that_libpg_query_is_slow_on_are_refused(guardc, tmp_path, sql, what):
     [error] = check(guardc, tmp_path, guardfile("postgres", sql))
-    assert (error["rule"], error["message"]) == ("unsupported-construct", f"more than 1000 {what} in a row")
+    assert (error["rule"], error["message"]) == ("unsupported-construct", f"more than {what} in a row")
 
 
 @pytest.mark.parametrize("sql", [
-    f"SELECT '{'-' * 5000}', $${'/*' * 5000}$$ /*{'=' * 990}*/",
+    f"SELECT '{'-' * 5000}', $${'/*' * 5000}$$ /*{'=' * 990}/**/*/",
+    f"SELECT /{'*' * 5000}/ 1 -- {'---------+' * 500}",
     "SELECT 1 FROM t WHERE " + " AND ".join(["t.a > -1"] * 2000),
     "SELECT 1 FROM t WHERE " + " OR ".join(["t.a IS NULL"] * 2000),
-], ids=range(3))
-def test_quoted_or_scattered_runs_do_not_count(guardc, tmp_path, sql):
+], ids=range(4))
+def test_banners_and_quoted_or_scattered_runs_do_not_count(guardc, tmp_path, sql):
     assert check(guardc, tmp_path, guardfile("postgres", sql)) == []
 
 

@@ -11,30 +11,40 @@ namespace guard::sql::postgres {
 namespace {
 
 constexpr size_t longest_run = limits::sql_depth;
+// PostgreSQL's own limit on an operator, which only a chain of signs gets round.
+constexpr size_t longest_operator = 63;
 
-Fault run_fault(size_t offset, std::string_view what) {
+Fault run_fault(size_t offset, size_t limit, std::string_view what) {
   const auto at = static_cast<uint32_t>(offset);
-  return {FaultKind::Unsupported, {at, at + 1}, fmt::format("more than {} {} in a row", longest_run, what)};
+  return {FaultKind::Unsupported, {at, at + 1}, fmt::format("more than {} {} in a row", limit, what)};
 }
 
-// Where the first such run passes the limit, or npos. Any run that long covers one of the bytes that are tried.
-size_t find_operator_run(std::string_view text) {
-  for (size_t tried = longest_run; tried < text.size(); tried += longest_run) {
+// The first run of more operator characters than that, if any. It must cover one of the bytes that are tried.
+std::string_view first_operator_run(std::string_view text, size_t limit) {
+  for (size_t tried = limit; tried < text.size(); tried += limit) {
     if (!is_operator(text[tried])) continue;
     size_t begin = tried;
     while (begin > 0 && is_operator(text[begin - 1])) --begin;
-    const std::string_view run = text.substr(begin, longest_run + 1);
-    if (run.size() > longest_run && std::ranges::all_of(run, is_operator)) return begin + longest_run;
+    while (tried < text.size() && is_operator(text[tried])) ++tried;
+    if (tried - begin > limit) return text.substr(begin, tried - begin);
   }
-  return std::string_view::npos;
+  return {};
 }
 
-// Spares most long statements the lexer.
+// The rest of a run is read again at each comment that opens inside it, so a mere banner is harmless.
+std::string_view first_run_around_comment(std::string_view text) {
+  while (true) {
+    const std::string_view run = first_operator_run(text, longest_run);
+    if (run.empty() || run.find("/*", 1) != std::string_view::npos) return run;
+    text = {run.end(), text.end()};
+  }
+}
+
+// Spares most statements the lexer.
 bool may_have_run(std::string_view text) {
-  if (text.size() <= longest_run) return false;
-  return static_cast<size_t>(std::ranges::count(text, '.')) > longest_run ||
-         static_cast<size_t>(std::ranges::count(text, '-')) > longest_run ||
-         find_operator_run(text) != std::string_view::npos;
+  const auto has_many = [&](char c) { return static_cast<size_t>(std::ranges::count(text, c)) > longest_run; };
+  return !first_operator_run(text, longest_operator).empty() ||
+         (text.size() > longest_run && (has_many('.') || has_many('-')));
 }
 
 }  // namespace
@@ -47,11 +57,14 @@ std::optional<Fault> overlong_run(std::string_view text) {
   Lexer lexer(text);
   for (Lexeme previous, token = lexer.next();; previous = token, token = lexer.next()) {
     if (!token || token.kind == TokenKind::String || token.kind == TokenKind::QuotedName) {
-      const size_t run = find_operator_run(text.substr(unquoted_from, token.span.begin - unquoted_from));
-      if (run != std::string_view::npos) return run_fault(unquoted_from + run, "operator characters");
+      const auto run = first_run_around_comment(text.substr(unquoted_from, token.span.begin - unquoted_from));
+      if (!run.empty()) return run_fault(run.begin() - text.begin() + longest_run, longest_run, "operator characters");
       unquoted_from = token.span.end;
     }
     if (!token) return std::nullopt;
+    if (token.kind == TokenKind::Symbol && token.text.size() > longest_operator) {
+      return run_fault(token.span.begin + longest_operator, longest_operator, "operator characters");
+    }
 
     if (token.text == ".") {
       ++dots;
@@ -59,8 +72,8 @@ std::optional<Fault> overlong_run(std::string_view text) {
       dots = 0;
     }
     signs = token.kind == TokenKind::Symbol ? signs + std::ranges::count(token.text, '-') : 0;
-    if (dots > longest_run) return run_fault(token.span.begin, "dotted names");
-    if (signs > longest_run) return run_fault(token.span.begin, "minus signs");
+    if (dots > longest_run) return run_fault(token.span.begin, longest_run, "dotted names");
+    if (signs > longest_run) return run_fault(token.span.begin, longest_run, "minus signs");
   }
 }
 
