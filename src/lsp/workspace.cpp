@@ -28,6 +28,19 @@ std::vector<std::string> paths_inherited_by(const Source& source) {
   return paths;
 }
 
+// Which schema an analysis used. One that could not be loaded has only its paths.
+struct SchemaUse {
+  const catalog::Catalog* catalog = nullptr;
+  std::vector<std::string> paths;
+  bool operator==(const SchemaUse&) const = default;
+};
+
+SchemaUse schema_use(const Document& document) {
+  SchemaUse use{document.analysis.catalog.get()};
+  for (const auto& path : document.analysis.guardfile.controls.schema_paths) use.paths.push_back(path.value);
+  return use;
+}
+
 }  // namespace
 
 Workspace::Workspace(compile::Outside outside)
@@ -64,9 +77,9 @@ void Workspace::close(const std::string& path) {
   note_revision(path, closed.mapped());
   diagnostics_.clear();
   // A schema that only it used no longer counts.
-  stale_ = stale_ || std::ranges::none_of(documents_, [&](const auto& entry) {
-             return entry.second.analysis.catalog == closed.mapped().analysis.catalog;
-           });
+  const SchemaUse used = schema_use(closed.mapped());
+  stale_ =
+      stale_ || std::ranges::none_of(documents_, [&](const auto& entry) { return schema_use(entry.second) == used; });
 }
 
 Document* Workspace::edit(const std::string& path) {
@@ -85,21 +98,17 @@ void Workspace::poll_disk() {
 bool Workspace::refresh() {
   if (!stale_ && changed_paths_.empty()) return false;
   if (stale_) reload();
-  bool schema_renamed = false;
+  bool schema_left = false;
   for (auto& [path, document] : documents_) {
     if (!is_affected(document)) continue;
-    const auto paths_before = document.analysis.guardfile.controls.schema_paths;
+    const SchemaUse before = schema_use(document);
     note_revision(path, document);
     analyze(path, document);
     note_revision(path, document);
-    constexpr auto text = &Located<std::string>::value;
-    schema_renamed =
-        schema_renamed ||
-        (!paths_before.empty() &&
-         !std::ranges::equal(paths_before, document.analysis.guardfile.controls.schema_paths, {}, text, text));
+    schema_left = schema_left || (before != SchemaUse() && before != schema_use(document));
   }
-  // Drop the schema that is no longer named, and its findings with it.
-  if (schema_renamed) {
+  // Drop the schema that is no longer used, and its findings with it.
+  if (schema_left) {
     stale_ = true;
     return refresh();
   }

@@ -82,6 +82,15 @@ def test_an_unsaved_base_counts_while_it_is_open(editor, project):
     assert "invalid-inherit" in editor.rules(path)
 
 
+def test_a_schemas_findings_go_with_its_last_user(editor, project):
+    path, migration = project / "a.mcp.kdl", project / "migrations/002_broken.sql"
+    migration.write_text("CREATE TABLE (")
+    at = editor.open(path, guardfile("SELECT 1"))
+    assert editor.rules(migration) == ["unreadable-schema"]
+    editor.notify("textDocument/didChange", {**at, "contentChanges": [{"text": "wrap shop {}"}]})
+    assert editor.rules(migration) == []
+
+
 def test_quick_fix(editor, project):
     path = project / "a.mcp.kdl"
     at = editor.open(path, guardfile("SELECT ‸emial FROM users"))
