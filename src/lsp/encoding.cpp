@@ -2,9 +2,17 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace guard::lsp {
 
-Position position_in(const Json& position) { return {position.at("line"), position.at("character")}; }
+Position position_in(const Json& position) {
+  // Clients ask for the end of a line or a file with any huge number.
+  const auto count = [&](const char* key) {
+    return static_cast<uint32_t>(std::clamp<double>(position.at(key), 0, INT32_MAX));
+  };
+  return {count("line"), count("character")};
+}
 
 Span span_in(const Source& source, const Json& range) {
   const uint32_t begin = offset_at(source, position_in(range.at("start")));

@@ -94,3 +94,11 @@ def test_many_open_documents(guardc, project):
     replies = map(json.loads, re.split(rb"Content-Length: \d+\r\n\r\n", output)[1:])
     latest = {reply["params"]["uri"]: len(reply["params"]["diagnostics"]) for reply in replies if "params" in reply}
     assert latest == dict.fromkeys(uris[:100], 0) | dict.fromkeys(uris[100:], 1)
+
+
+def test_a_huge_position_is_the_end(editor, project):
+    path = project / "a.mcp.kdl"
+    for huge in (1 << 32, 1.8e300):
+        editor.open(path, 'wrap w { database postgres { value env DSN }; can get it { sql { statement "SELECT 1" } }')
+        change(editor, path, [insertion(0, huge, " }")])
+        assert editor.rules(path) == []
