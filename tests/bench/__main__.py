@@ -67,8 +67,12 @@ class Benchmark:
                     [["10,000 statements", ours, theirs, f"{theirs.ms / ours.ms:.0f}x"]])
 
     def by_size(self, title: str, jobs: list[dict[str, Job]]) -> None:
-        columns = [costs(*of_size.values()) for of_size in jobs]
-        self.print_by_size(title, dict(zip(jobs[0], map(list, zip(*columns)))))
+        def row(name: str) -> list[Cost]:
+            # Growth is the ratio of the last two, so those take turns.
+            of_name = [of_size[name] for of_size in jobs]
+            return [*costs(*of_name[:-2]), *costs(*of_name[-2:])]
+
+        self.print_by_size(title, {name: row(name) for name in jobs[0]})
 
     def dialects(self) -> None:
         self.by_size("`check`, grants", [{dialect: self.check(self.project(size, dialect))

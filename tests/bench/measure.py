@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 Command = Sequence[str | Path]
 # Rounds go on until one of these pairs of a count and a time in seconds is reached.
-ENOUGH = [(41, 0.0), (3, 3.0), (1, 8.0)]
+ENOUGH = [(41, 0.0), (9, 3.0), (1, 20.0)]
 
 
 class Job(NamedTuple):
