@@ -27,11 +27,18 @@ def is_ordered(sql):
     return found and rest.count("(") == rest.count(")")
 
 
+def lost_tie_breakers(sql):
+    """The generator sorts by every output in the end. Where a mutation broke that list, LIMIT may keep any tied row."""
+    ending = re.search(r"ORDER BY .*?((?:,\s*\d+\s*)+)LIMIT [^()]*$", sql)
+    places = [int(place) for place in re.findall(r"\d+", ending[1])] if ending else []
+    return places != list(range(1, len(places) + 1))
+
+
 def observable(sql, outcome):
     open_cells = [(name, [cells[column.name] for column in TABLES[name].open_columns])
                   for name, cells in outcome.contents]
     rows = outcome.rows if is_ordered(sql) else sorted(outcome.rows, key=repr)
-    return outcome.failure, rows, sorted(open_cells, key=repr)
+    return outcome.failure, len(rows) if lost_tie_breakers(sql) else rows, sorted(open_cells, key=repr)
 
 
 def guarded(contents):
