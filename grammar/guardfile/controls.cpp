@@ -130,7 +130,7 @@ class PolicyReader {
     auto column = column_named(node.argument(0));
     const std::string_view param = name_in(node.property("param"), report_);
     if (!column || param.empty()) return;
-    if (column->column.find('*') != std::string::npos) {
+    if (is_pattern(column->column)) {
       report_(rule::invalid_value, column->location, "`scope` needs one column, not a pattern");
       return;
     }

@@ -41,6 +41,7 @@ std::string fold_name(std::string_view name);
 
 // `*` matches any run of bytes.
 bool matches_wildcard(std::string_view pattern, std::string_view text);
+inline bool is_pattern(std::string_view name) { return name.find('*') != std::string_view::npos; }
 
 // The offset of the first byte that is not UTF-8, or npos.
 size_t find_invalid_utf8(std::string_view text);

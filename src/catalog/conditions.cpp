@@ -65,15 +65,11 @@ std::vector<StoredRelation*> relations_with(const Session& session, const Lookup
       relations.push_back(&relation);
     return relations.size() > 1;
   };
-  const auto collect_among = [&](Owners& owners) {
-    if (!schema.empty()) owners.find(lookup.name, schema, collect);
-    owners.find(lookup.name, schema.empty() ? std::nullopt : std::optional(std::string_view()), collect);
-  };
   if (lookup.sought == Sought::Trigger) {
-    collect_among(store.trigger_owners);
+    store.trigger_owners.search_from(schema, lookup.name, collect);
   } else if (lookup.sought == Sought::Constraint) {
-    collect_among(store.key_owners);
-    collect_among(store.foreign_key_owners);
+    store.key_owners.search_from(schema, lookup.name, collect);
+    store.foreign_key_owners.search_from(schema, lookup.name, collect);
   } else {
     for (StoredRelation* relation : store.live_relations()) {
       if (collect(*relation)) break;

@@ -35,9 +35,7 @@ std::vector<StoredRelation*> tables_of_trigger(const Session& session, const ddl
     tables.push_back(&table);
     return false;
   };
-  // The files may have named no database for it, or may name none now.
-  if (!home.empty()) session.store.trigger_owners.find(name, home, collect);
-  session.store.trigger_owners.find(name, home.empty() ? std::nullopt : std::optional(std::string_view()), collect);
+  session.store.trigger_owners.search_from(home, name, collect);
   return tables;
 }
 

@@ -31,6 +31,13 @@ class Owners {
     return nullptr;
   }
 
+  // The files may have named no schema for a table, or may name none now.
+  template <class Test>
+  void search_from(std::string_view schema, std::string_view name, Test test) {
+    if (!schema.empty()) find(name, schema, test);
+    find(name, schema.empty() ? std::nullopt : std::optional(std::string_view()), test);
+  }
+
  private:
   struct Place {
     std::string name;

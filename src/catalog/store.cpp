@@ -12,7 +12,7 @@ Store::Store(Dialect dialect) : dialect_(dialect) {
 
 bool Store::same_name(std::string_view a, std::string_view b) const {
   spend(1);
-  return dialect_ == Dialect::Postgres ? same_word(a, b) : equal_ignoring_ascii_case(a, b);
+  return same_name_uncounted(a, b);
 }
 
 std::string Store::normal_name(std::string_view name) const {
@@ -216,7 +216,7 @@ Location Store::may_have_created(std::string_view name) const {
 }
 
 void Store::note_possible_relation(std::string pattern, Location location) {
-  if (pattern.find('*') == std::string::npos) {
+  if (!is_pattern(pattern)) {
     possible_names_.emplace(std::move(pattern), location);
   } else {
     possible_patterns_.emplace(std::move(pattern), location);

@@ -159,6 +159,9 @@ class Store final : public Catalog {
   const typename Names<T>::Binding* binding(const Names<T>& names, QualifiedName name,
                                             const Viewpoint& viewpoint) const;
   std::span<const std::string> path_of(const Viewpoint& viewpoint) const;
+  bool same_name_uncounted(std::string_view a, std::string_view b) const {
+    return dialect_ == Dialect::Postgres ? same_word(a, b) : equal_ignoring_ascii_case(a, b);
+  }
   // The same for any two names that are the same.
   std::string normal_name(std::string_view name) const;
   std::string routine_key(std::string_view schema, std::string_view name, std::string_view signature) const;

@@ -54,10 +54,8 @@ std::unordered_map<std::string, const Column*> Store::columns_by_name(const Stor
 StoredColumn* Store::column(const Relation& relation, std::string_view name) const {
   // The limit on columns keeps this short, so it counts for less than same_name() would.
   spend(relation.columns.size() / 2);
-  const auto found = std::ranges::find_if(relation.columns, [&](const Column* column) {
-    return dialect_ == Dialect::Postgres ? same_word(column->name, name)
-                                         : equal_ignoring_ascii_case(column->name, name);
-  });
+  const auto found = std::ranges::find_if(
+      relation.columns, [&](const Column* column) { return same_name_uncounted(column->name, name); });
   return found == relation.columns.end() ? nullptr : &stored(*found);
 }
 

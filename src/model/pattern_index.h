@@ -9,8 +9,6 @@
 
 namespace guard {
 
-inline bool is_pattern(std::string_view name) { return name.find('*') != std::string_view::npos; }
-
 // Nearly every name is, which spares it fold_name().
 inline bool is_plain_lower_case(std::string_view name) {
   return std::ranges::none_of(name, [](char c) { return (c >= 'A' && c <= 'Z') || (c & 0x80) != 0; });

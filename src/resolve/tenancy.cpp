@@ -30,8 +30,8 @@ Vec<ScopedColumn> scoped_columns(const Context& context, const Table& table) {
     }
     // A pattern such as `*.tenant_id` is about the tables that have the column.
     const bool surely_lacks_it = use.system || (table.relation != nullptr && !table.relation->uncertain_columns);
-    const bool is_pattern = entry->column.pattern.table.find('*') != std::string::npos;
-    if (found.size() == before && !(is_pattern && surely_lacks_it)) found.push_back({entry, entry->column.column});
+    if (found.size() == before && !(is_pattern(entry->column.pattern.table) && surely_lacks_it))
+      found.push_back({entry, entry->column.column});
   }
   return found;
 }

@@ -100,7 +100,7 @@ class Scrubber::DeniedKeys {
  public:
   explicit DeniedKeys(const std::vector<std::string_view>& keys) {
     for (const std::string_view key : keys) {
-      if (key.find('*') == std::string_view::npos) {
+      if (!is_pattern(key)) {
         names_.insert(key);
       } else {
         patterns_.push_back(key);
